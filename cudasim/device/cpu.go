@@ -1,0 +1,130 @@
+package device
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+)
+
+var cpuOpened atomic.Bool
+
+// cpu runs kernels as shared libraries, with the worlds of a launch spread over threads.
+type cpu struct {
+	threads int
+	cxx     hostCompiler
+	// unused is the RAM not yet handed out. Linux would promise more than it has, then kill us.
+	unused int
+}
+
+func openCPU(threads int) (backend, Info, error) {
+	cxx, err := findHostCompiler()
+	if err != nil {
+		return nil, Info{}, err
+	}
+	var system unix.Sysinfo_t
+	if err := unix.Sysinfo(&system); err != nil {
+		return nil, Info{}, err
+	}
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	c := &cpu{threads: threads, cxx: cxx, unused: int(system.Totalram) * int(system.Unit)}
+	return c, Info{Name: "cpu", Threads: threads, Warm: cpuOpened.Swap(true)}, nil
+}
+
+func (c *cpu) alloc(bytes int) (address, error) {
+	if bytes > c.unused {
+		return 0, fmt.Errorf("%w: %d bytes asked, %d left", ErrOutOfMemory, bytes, c.unused)
+	}
+	at, err := unix.MmapPtr(-1, 0, nil, uintptr(bytes), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrOutOfMemory, err)
+	}
+	c.unused -= bytes
+	return address(uintptr(at)), nil
+}
+
+func (c *cpu) free(at address, bytes int) error {
+	c.unused += bytes
+	return unix.MunmapPtr(at.host(), uintptr(bytes))
+}
+
+// host converts an address outside Go's heap.
+func (a address) host() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&a)) }
+
+func (c *cpu) write(to address, from []byte) error {
+	copy(unsafe.Slice((*byte)(to.host()), len(from)), from)
+	return nil
+}
+
+func (c *cpu) read(to []byte, from address) error {
+	copy(to, unsafe.Slice((*byte)(from.host()), len(to)))
+	return nil
+}
+
+func (c *cpu) compiler() compiler { return c.cxx }
+func (c *cpu) wait() error        { return nil }
+func (c *cpu) close() error       { return nil }
+
+func (c *cpu) time(launches []launch) (time.Duration, error) {
+	start := time.Now()
+	err := launchAll(launches)
+	return time.Since(start), err
+}
+
+type cpuGraph []launch
+
+func (c *cpu) capture(launches []launch) (graph, error) { return cpuGraph(launches), nil }
+func (g cpuGraph) launch() error                        { return launchAll(g) }
+func (g cpuGraph) destroy() error                       { return nil }
+
+type cpuModule struct {
+	library uintptr
+	threads int
+}
+
+func (c *cpu) load(path string) (module, error) {
+	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+	return cpuModule{library, c.threads}, err
+}
+
+func (m cpuModule) unload() error { return purego.Dlclose(m.library) }
+
+func (m cpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, error) {
+	function, err := purego.Dlsym(m.library, kernel)
+	if err != nil {
+		return nil, err
+	}
+	// Worlds differ in cost, so threads take several small chunks each.
+	const chunksPerThread = 8
+	chunk := max(1, items/(m.threads*chunksPerThread))
+	helpers := min(m.threads, items) - 1
+	if helpers == 0 {
+		chunk = items
+	}
+	return func() error {
+		var next atomic.Int64
+		work := func() {
+			for {
+				first := int(next.Add(int64(chunk))) - chunk
+				if first >= items {
+					return
+				}
+				purego.SyscallN(function, uintptr(args), uintptr(first), uintptr(min(first+chunk, items)))
+			}
+		}
+		var group sync.WaitGroup
+		for range helpers {
+			group.Go(work)
+		}
+		work()
+		group.Wait()
+		return nil
+	}, nil
+}

@@ -1,0 +1,151 @@
+// Package device runs one kernel source on a CUDA GPU or on the host's cores.
+//
+// A Device, and everything made from it, belongs to the goroutine that opened it.
+package device
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+)
+
+var (
+	// ErrUnavailable marks a device that does not exist here, or lacks its compiler.
+	ErrUnavailable = errors.New("device unavailable")
+	// ErrOutOfMemory marks an allocation that the device cannot hold.
+	ErrOutOfMemory = errors.New("out of device memory")
+)
+
+// Info describes an open device.
+type Info struct {
+	Name    string // "cpu" or "cuda:N"
+	GPU     *GPU   // nil on the CPU
+	Threads int    // host threads that share a launch; 0 on a GPU
+	// Notice says why the CPU was chosen when no device was named.
+	Notice string
+	// Warm reports that this process had already opened the device.
+	Warm bool
+}
+
+// Options adjusts how a device compiles and runs kernels. The zero value is the default.
+type Options struct {
+	// CacheDir holds compiled kernels. Empty means DefaultCacheDir.
+	CacheDir string
+	// Threads limits the CPU device. Zero means every usable core.
+	Threads int
+	// OnCompile is told the name of each program that misses the cache, before it is compiled.
+	OnCompile func(program string)
+}
+
+// Device is a GPU or the CPU.
+type Device struct {
+	Info Info
+
+	backend  backend
+	options  Options
+	compiled bool
+}
+
+// backend is what differs between the two kinds of device.
+type backend interface {
+	alloc(bytes int) (address, error)
+	free(at address, bytes int) error
+	write(to address, from []byte) error
+	read(to []byte, from address) error
+	compiler() compiler
+	load(path string) (module, error)
+	capture(launches []launch) (graph, error)
+	time(launches []launch) (time.Duration, error)
+	wait() error
+	close() error
+}
+
+type (
+	address uint64
+	launch  func() error
+)
+
+type module interface {
+	bind(kernel string, args unsafe.Pointer, items int) (launch, error)
+	unload() error
+}
+
+type graph interface {
+	launch() error
+	destroy() error
+}
+
+// CheckName reports whether name is "", "cpu", "cuda" or "cuda:N".
+func CheckName(name string) error {
+	if name == "" || name == "cpu" {
+		return nil
+	}
+	_, err := gpuOrdinal(name)
+	return err
+}
+
+func gpuOrdinal(name string) (int, error) {
+	if name == "cuda" {
+		return 0, nil
+	}
+	digits, found := strings.CutPrefix(name, "cuda:")
+	ordinal, err := strconv.ParseUint(digits, 10, 16)
+	if !found || err != nil {
+		return 0, fmt.Errorf("device %q is neither cpu nor cuda:N", name)
+	}
+	return int(ordinal), nil
+}
+
+// Open opens "cpu" or "cuda:N". An empty name means the first GPU or, with none, the CPU.
+func Open(name string, options Options) (*Device, error) {
+	var notice string
+	if name == "" {
+		name = "cuda:0"
+		if _, err := GPUs(); err != nil {
+			name, notice = "cpu", fmt.Sprintf("running on the CPU: %v", err)
+		}
+	}
+	d := &Device{options: options}
+	var err error
+	if name == "cpu" {
+		d.backend, d.Info, err = openCPU(options.Threads)
+	} else {
+		d.backend, d.Info, err = openGPU(name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s: %w", ErrUnavailable, name, err)
+	}
+	d.Info.Notice = notice
+	return d, nil
+}
+
+// Close releases the device. Close its scopes first.
+func (d *Device) Close() error { return d.backend.close() }
+
+// Compiler names the compiler that builds this device's kernels.
+func (d *Device) Compiler() string { return d.backend.compiler().name() }
+
+// Compiled reports whether any program has missed the kernel cache.
+func (d *Device) Compiled() bool { return d.compiled }
+
+// Time runs the calls once and returns how long they took by the device's own clock.
+func (d *Device) Time(calls ...Call) (time.Duration, error) {
+	return d.backend.time(launchesOf(calls))
+}
+
+func (d *Device) load(ctx context.Context, program Program) (module, error) {
+	path, err := cachedBinary(ctx, d.options.CacheDir, d.backend.compiler(), program, func() {
+		d.compiled = true
+		if d.options.OnCompile != nil {
+			d.options.OnCompile(program.Name)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return d.backend.load(path)
+}

@@ -1,0 +1,51 @@
+package device
+
+import (
+	"time"
+	"unsafe"
+)
+
+// handle is a context, stream, module, function, event or graph of the CUDA driver.
+type handle uintptr
+
+// launchShape is how a kernel wants to be launched. KERNEL in team.cuh exports one for each.
+type launchShape struct {
+	threadsPerBlock, itemsPerBlock, sharedBytes int32
+}
+
+// driver is the part of the CUDA driver API that the GPU device uses.
+type driver interface {
+	version() (int, error)
+	gpus() ([]GPU, error)
+	// bindContext makes the GPU's primary context current on this thread.
+	bindContext(ordinal int) error
+
+	createStream() (handle, error)
+	destroyStream(stream handle) error
+	synchronize(stream handle) error
+
+	alloc(bytes int) (address, error)
+	free(at address) error
+	// The copies and zero are ordered within the stream.
+	zero(at address, bytes int, stream handle) error
+	copyToDevice(to address, from []byte, stream handle) error
+	copyToHost(to []byte, from address, stream handle) error
+
+	loadModule(image []byte) (handle, error)
+	unloadModule(module handle) error
+	global(module handle, name string) (address, error)
+	function(module handle, name string, sharedBytes int) (handle, error)
+	// launch passes the struct at args, and then the item count.
+	launch(function handle, shape launchShape, args unsafe.Pointer, items int32, stream handle) error
+
+	beginCapture(stream handle) error
+	// endCapture returns a graph that is ready to launch.
+	endCapture(stream handle) (handle, error)
+	launchGraph(graph, stream handle) error
+	destroyGraph(graph handle) error
+
+	createEvent() (handle, error)
+	recordEvent(event, stream handle) error
+	elapsed(start, end handle) (time.Duration, error)
+	destroyEvent(event handle) error
+}

@@ -1,0 +1,195 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+	"unsafe"
+)
+
+// GPU describes a CUDA device.
+type GPU struct {
+	Ordinal         int // CUDA's number for it, which NVML's need not match
+	Name            string
+	UUID            string // as NVML spells it
+	MemoryBytes     uint64
+	Major, Minor    int // compute capability
+	Multiprocessors int
+	SharedBytes     int // the most shared memory that a block can have
+	// CUDAVersion is the newest CUDA that the driver supports, as 1000 x major + 10 x minor.
+	CUDAVersion int
+}
+
+// GPUs lists the visible CUDA devices, or says why there are none.
+func GPUs() ([]GPU, error) {
+	d, err := loadDriver()
+	if err != nil {
+		return nil, err
+	}
+	version, err := d.version()
+	if err != nil {
+		return nil, err
+	}
+	gpus, err := d.gpus()
+	if err != nil {
+		return nil, err
+	}
+	if len(gpus) == 0 {
+		return nil, errors.New("the NVIDIA driver sees no GPU")
+	}
+	for i := range gpus {
+		gpus[i].CUDAVersion = version
+	}
+	return gpus, nil
+}
+
+var gpusOpened sync.Map // by ordinal
+
+// gpu does all its work in order, on one stream.
+type gpu struct {
+	driver      driver
+	stream      handle
+	nvrtc       NVRTC
+	sharedBytes int
+}
+
+func openGPU(name string) (backend, Info, error) {
+	ordinal, err := gpuOrdinal(name)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	gpus, err := GPUs()
+	if err != nil {
+		return nil, Info{}, err
+	}
+	if ordinal >= len(gpus) {
+		return nil, Info{}, fmt.Errorf("the last visible GPU is cuda:%d", len(gpus)-1)
+	}
+	found := gpus[ordinal]
+	g := &gpu{sharedBytes: found.SharedBytes}
+	if g.nvrtc, err = FindNVRTC(found.CUDAVersion/1000, found.Major*10+found.Minor); err != nil {
+		return nil, Info{}, err
+	}
+	if g.driver, err = loadDriver(); err != nil {
+		return nil, Info{}, err
+	}
+	// A CUDA context is current on a thread, not on a goroutine.
+	runtime.LockOSThread()
+	if err = g.driver.bindContext(ordinal); err == nil {
+		g.stream, err = g.driver.createStream()
+	}
+	if err != nil {
+		runtime.UnlockOSThread()
+		return nil, Info{}, err
+	}
+	_, warm := gpusOpened.LoadOrStore(ordinal, true)
+	return g, Info{Name: fmt.Sprintf("cuda:%d", ordinal), GPU: &found, Warm: warm}, nil
+}
+
+func (g *gpu) close() error {
+	defer runtime.UnlockOSThread()
+	return g.driver.destroyStream(g.stream)
+}
+
+func (g *gpu) compiler() compiler { return g.nvrtc }
+func (g *gpu) wait() error        { return g.driver.synchronize(g.stream) }
+
+func (g *gpu) alloc(bytes int) (address, error) {
+	at, err := g.driver.alloc(bytes)
+	if err != nil {
+		return 0, fmt.Errorf("allocating %d bytes: %w", bytes, err)
+	}
+	return at, g.driver.zero(at, bytes, g.stream)
+}
+
+func (g *gpu) free(at address, _ int) error { return g.driver.free(at) }
+
+func (g *gpu) write(to address, from []byte) error {
+	return g.finish(g.driver.copyToDevice(to, from, g.stream))
+}
+
+func (g *gpu) read(to []byte, from address) error {
+	return g.finish(g.driver.copyToHost(to, from, g.stream))
+}
+
+// finish waits for work that was submitted without error.
+func (g *gpu) finish(submitted error) error {
+	if submitted != nil {
+		return submitted
+	}
+	return g.wait()
+}
+
+func (g *gpu) time(launches []launch) (elapsed time.Duration, err error) {
+	var events [2]handle
+	for i := range events {
+		if events[i], err = g.driver.createEvent(); err != nil {
+			return 0, err
+		}
+		defer func() { err = errors.Join(err, g.driver.destroyEvent(events[i])) }()
+	}
+	err = errors.Join(g.driver.recordEvent(events[0], g.stream), launchAll(launches), g.driver.recordEvent(events[1], g.stream))
+	if err = g.finish(err); err != nil {
+		return 0, err
+	}
+	return g.driver.elapsed(events[0], events[1])
+}
+
+type gpuGraph struct {
+	gpu    *gpu
+	handle handle
+}
+
+func (g *gpu) capture(launches []launch) (graph, error) {
+	if err := g.driver.beginCapture(g.stream); err != nil {
+		return nil, err
+	}
+	launchErr := launchAll(launches)
+	captured, err := g.driver.endCapture(g.stream)
+	return gpuGraph{g, captured}, errors.Join(launchErr, err)
+}
+
+func (g gpuGraph) launch() error  { return g.gpu.driver.launchGraph(g.handle, g.gpu.stream) }
+func (g gpuGraph) destroy() error { return g.gpu.driver.destroyGraph(g.handle) }
+
+type gpuModule struct {
+	gpu    *gpu
+	handle handle
+}
+
+func (g *gpu) load(path string) (module, error) {
+	image, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := g.driver.loadModule(append(image, 0))
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", path, err)
+	}
+	return gpuModule{g, loaded}, nil
+}
+
+func (m gpuModule) unload() error { return m.gpu.driver.unloadModule(m.handle) }
+
+func (m gpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, error) {
+	g := m.gpu
+	at, err := g.driver.global(m.handle, kernel+"Shape")
+	if err != nil {
+		return nil, fmt.Errorf("kernel %s: %w", kernel, err)
+	}
+	var shape launchShape
+	if err := g.read(unsafe.Slice((*byte)(unsafe.Pointer(&shape)), unsafe.Sizeof(shape)), at); err != nil {
+		return nil, err
+	}
+	if int(shape.sharedBytes) > g.sharedBytes {
+		return nil, fmt.Errorf("kernel %s needs %d bytes of shared memory, and this GPU has %d", kernel, shape.sharedBytes, g.sharedBytes)
+	}
+	function, err := g.driver.function(m.handle, kernel, int(shape.sharedBytes))
+	if err != nil {
+		return nil, err
+	}
+	return func() error { return g.driver.launch(function, shape, args, int32(items), g.stream) }, nil
+}

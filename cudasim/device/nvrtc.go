@@ -1,0 +1,177 @@
+package device
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+)
+
+// oldestCUDA is the oldest major version that the kernels are written for.
+const oldestCUDA = 12
+
+// NVRTC compiles programs for one GPU architecture. It needs neither a GPU nor a driver.
+type NVRTC struct {
+	path, file   string
+	architecture int
+}
+
+// FindNVRTC locates, without loading it, an NVRTC whose code runs on a driver for CUDA major
+// version cuda. The architecture is a compute capability, such as 90.
+func FindNVRTC(cuda, architecture int) (NVRTC, error) {
+	if path := os.Getenv("SIMBENCH_NVRTC"); path != "" {
+		file, err := fileIdentity(path)
+		if err != nil {
+			return NVRTC{}, fmt.Errorf("SIMBENCH_NVRTC: %w", err)
+		}
+		return NVRTC{path, file, architecture}, nil
+	}
+	if cuda < oldestCUDA {
+		return NVRTC{}, fmt.Errorf("the NVIDIA driver supports CUDA %d; update it to one for CUDA %d or later", cuda, oldestCUDA)
+	}
+	folders := libraryFolders()
+	for major := cuda; major >= oldestCUDA; major-- {
+		for _, folder := range folders {
+			path := filepath.Join(folder, fmt.Sprintf("libnvrtc.so.%d", major))
+			if file, err := fileIdentity(path); err == nil {
+				return NVRTC{path, file, architecture}, nil
+			}
+		}
+	}
+	return NVRTC{}, fmt.Errorf("NVRTC (libnvrtc.so.%d), which compiles the kernels, was not found. Install it with "+
+		"`conda install -c conda-forge cuda-nvrtc cuda-version=%d` or with the CUDA toolkit, then activate that "+
+		"environment, set CUDA_HOME, or set SIMBENCH_NVRTC to the library; --device cpu runs without it", cuda, cuda)
+}
+
+// libraryFolders lists where NVRTC may be. Asking the loader itself would load it, which costs
+// 0.2 s even when every kernel is in the cache.
+func libraryFolders() []string {
+	var folders []string
+	for _, folder := range filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")) {
+		if filepath.IsAbs(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	known, _ := exec.Command("/sbin/ldconfig", "-p").Output() // some systems have no loader cache
+	for _, match := range regexp.MustCompile(`=> (.*)/libnvrtc\.so`).FindAllSubmatch(known, -1) {
+		folders = append(folders, string(match[1]))
+	}
+	for _, prefix := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CONDA_PREFIX"), "/usr/local/cuda"} {
+		if prefix != "" {
+			folders = append(folders, filepath.Join(prefix, "lib64"), filepath.Join(prefix, "lib"))
+		}
+	}
+	return folders
+}
+
+func (n NVRTC) name() string {
+	resolved, _, _ := strings.Cut(n.file[strings.LastIndex(n.file, "/")+1:], " ")
+	return resolved
+}
+
+func (n NVRTC) flags() []string {
+	return []string{
+		fmt.Sprintf("--gpu-architecture=sm_%d", n.architecture), "--std=c++17", "--device-as-default-execution-space",
+		"--use_fast_math", "--generate-line-info", "--ptxas-options=-v",
+	}
+}
+
+func (n NVRTC) identity() string { return fmt.Sprint(n.file, n.flags()) }
+
+func (n NVRTC) compile(ctx context.Context, program Program) ([]byte, error) {
+	type outcome struct {
+		cubin []byte
+		err   error
+	}
+	// NVRTC cannot be interrupted, so a cancelled compilation is left to finish unheard.
+	done := make(chan outcome, 1)
+	go func() {
+		cubin, _, err := n.Compile(program)
+		done <- outcome{cubin, err}
+	}()
+	select {
+	case o := <-done:
+		return o.cubin, o.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+type nvrtcLibrary struct {
+	create         func(program *handle, source, name string, count int32, headers, names []*byte) int32
+	compile        func(program handle, count int32, flags []*byte) int32
+	logSize, size  func(program handle, size *uint64) int32
+	readLog, read  func(program handle, into []byte) int32
+	destroy        func(program *handle) int32
+	describeResult func(result int32) string
+}
+
+func (n NVRTC) open() (*nvrtcLibrary, error) {
+	// NVRTC opens its builtins by name, which fails when their folder is not the loader's.
+	builtins, _ := filepath.Glob(filepath.Join(filepath.Dir(n.path), "libnvrtc-builtins.so.*.*"))
+	var library uintptr
+	for _, path := range append(builtins, n.path) {
+		var err error
+		if library, err = purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
+			return nil, err
+		}
+	}
+	l := &nvrtcLibrary{}
+	for name, function := range map[string]any{
+		"nvrtcCreateProgram": &l.create, "nvrtcCompileProgram": &l.compile, "nvrtcDestroyProgram": &l.destroy,
+		"nvrtcGetProgramLogSize": &l.logSize, "nvrtcGetProgramLog": &l.readLog,
+		"nvrtcGetCUBINSize": &l.size, "nvrtcGetCUBIN": &l.read, "nvrtcGetErrorString": &l.describeResult,
+	} {
+		symbol, err := purego.Dlsym(library, name)
+		if err != nil {
+			return nil, fmt.Errorf("%s is not NVRTC: %w", n.path, err)
+		}
+		purego.RegisterFunc(function, symbol)
+	}
+	return l, nil
+}
+
+// Compile returns the program's machine code, and a log with each kernel's registers and spills.
+func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
+	l, err := n.open()
+	if err != nil {
+		return nil, "", err
+	}
+	var names, texts, flags []*byte
+	for name, text := range program.Files {
+		if name != program.Main {
+			names, texts = append(names, cString(name)), append(texts, cString(text))
+		}
+	}
+	for _, flag := range n.flags() {
+		flags = append(flags, cString(flag))
+	}
+	var unit handle
+	if result := l.create(&unit, program.Files[program.Main], program.Main, int32(len(names)), texts, names); result != 0 {
+		return nil, "", errors.New(l.describeResult(result))
+	}
+	defer l.destroy(&unit)
+	fetch := func(size func(handle, *uint64) int32, read func(handle, []byte) int32) []byte {
+		var length uint64
+		if size(unit, &length) != 0 {
+			return nil
+		}
+		if bytes := make([]byte, length); read(unit, bytes) == 0 {
+			return bytes
+		}
+		return nil
+	}
+	result := l.compile(unit, int32(len(flags)), flags)
+	log = unix.ByteSliceToString(fetch(l.logSize, l.readLog))
+	if cubin = fetch(l.size, l.read); result != 0 || len(cubin) == 0 {
+		return nil, log, fmt.Errorf("%s for sm_%d: %s\n%s", n.name(), n.architecture, l.describeResult(result), log)
+	}
+	return cubin, log, nil
+}

@@ -1,0 +1,198 @@
+// What lets one source run on both devices: a team of TEAM lanes works on each item (a world).
+// On the GPU a team is 1 to 32 lanes of a warp; on the CPU it is one thread.
+//
+// Every lane of a team must reach each team:: call. Lanes exchange data through the workspace,
+// with team::sync() between a write and another lane's access.
+//
+// team_config.h supplies TEAM and RESIDENT_WARPS, the occupancy that limits a kernel's registers.
+#pragma once
+#include "team_config.h"
+
+#define PRAGMA(text) _Pragma(#text)
+
+#ifdef __CUDACC_RTC__
+constexpr bool ON_GPU = true;
+#define FN __device__ __forceinline__
+#define TABLE static __device__ const
+// UNROLL lets tables fold into the code. UNROLL_ON_GPU keeps arrays in registers.
+#define UNROLL PRAGMA(unroll)
+#define UNROLL_ON_GPU(times) PRAGMA(unroll(times))
+#define VECTORIZE UNROLL
+#else
+#include <math.h>
+#include <sched.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+constexpr bool ON_GPU = false;
+#define FN inline __attribute__((always_inline))
+#define TABLE static constexpr
+#define UNROLL PRAGMA(GCC unroll 64)
+#define UNROLL_ON_GPU(times)
+#define VECTORIZE PRAGMA(omp simd)
+#endif
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+constexpr int WARP = 32;
+static_assert(TEAM == 1 || (ON_GPU && WARP % TEAM == 0), "a team is a power of two within a warp");
+
+namespace team {
+#ifdef __CUDACC_RTC__
+FN int lane() { return threadIdx.x % TEAM; }
+FN int firstLane() { return TEAM == WARP ? 0 : threadIdx.x % WARP - lane(); }
+FN unsigned members() { return ~0u >> (WARP - TEAM) << firstLane(); }
+
+FN void sync() {
+  if (TEAM > 1) __syncwarp(members());
+}
+
+// One bit for each lane of the team that votes yes.
+FN unsigned ballot(bool yes) { return TEAM == 1 ? yes : __ballot_sync(members(), yes) >> firstLane(); }
+FN int countBits(unsigned bits) { return __popc(bits); }
+
+template <class T>
+FN T broadcast(T value, int from) {
+  return TEAM == 1 ? value : __shfl_sync(members(), value, from, TEAM);
+}
+
+// The order of additions is fixed, and every lane gets the same bits.
+template <class T>
+FN T sum(T value) {
+  UNROLL for (int distance = TEAM / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(members(), value, distance);
+  return value;
+}
+
+FN bool tryLock(int* lock) {
+  if (atomicCAS(lock, 0, 1) == 0) return true;
+  __nanosleep(100);
+  return false;
+}
+FN void unlock(int* lock) { atomicExch(lock, 0); }
+FN void fence() { __threadfence(); }
+
+// Adds to a total that only this lane touches. An atomic spares it the wait for the old value.
+FN void accumulate(unsigned long long* total, unsigned amount) { atomicAdd(total, (unsigned long long)amount); }
+#else
+FN int lane() { return 0; }
+FN void sync() {}
+FN unsigned ballot(bool yes) { return yes; }
+FN int countBits(unsigned bits) { return bits; }
+
+template <class T>
+FN T broadcast(T value, int) { return value; }
+
+template <class T>
+FN T sum(T value) { return value; }
+
+FN bool tryLock(int* lock) {
+  if (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) == 0) return true;
+  sched_yield();
+  return false;
+}
+FN void unlock(int* lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
+FN void fence() {}
+FN void accumulate(unsigned long long* total, unsigned amount) { *total += amount; }
+#endif
+
+FN bool leader() { return lane() == 0; }
+FN bool any(bool yes) { return ballot(yes) != 0; }
+
+// Gives each lane that wants one the next place in a list of `length`, in lane order.
+FN int append(int& length, bool wanted) {
+  unsigned votes = ballot(wanted);
+  int place = length + countBits(votes & ((1u << lane()) - 1));
+  length += countBits(votes);
+  return place;
+}
+}  // namespace team
+
+// Items 0..N-1 are dealt round the team: item i is in slot i / TEAM of lane i % TEAM.
+struct Item {
+  int index, slot;
+  FN operator int() const { return index; }
+};
+
+FN Item itemInSlot(int slot) { return {slot * TEAM + team::lane(), slot}; }
+
+template <int N>
+constexpr int SLOTS = N > 0 ? (N + TEAM - 1) / TEAM : 1;
+
+// One value for each item, in the registers of the lane that it is dealt to.
+template <class T, int N>
+struct Owned {
+  T slots[SLOTS<N>];
+  FN T& operator[](Item item) { return slots[item.slot]; }
+  FN const T& operator[](Item item) const { return slots[item.slot]; }
+};
+
+// Calls work on each of the lane's items.
+template <int N, class Work>
+FN void each(Work work) {
+  UNROLL_ON_GPU(SLOTS<N>) for (int slot = 0; slot < SLOTS<N>; slot++) {
+    Item item = itemInSlot(slot);
+    if (item < N) work(item);
+  }
+}
+
+// Calls work on a team's worth of a list at a time. Idle lanes repeat entry 0, and are told so.
+template <class Work>
+FN void inBatches(int count, Work work) {
+  UNROLL_ON_GPU(1) for (int first = 0; first < count; first += TEAM) {
+    bool busy = first + team::lane() < count;
+    work(busy ? first + team::lane() : 0, busy);
+  }
+}
+
+struct NoWorkspace {};
+
+// KERNEL(name, Args, Workspace) { ... } runs its body once for each `item`, with `args` and a
+// workspace `w` that the team shares.
+#define KERNEL(name, Args, Workspace)                 \
+  FN void name##Body(const Args&, Workspace&, int);   \
+  KERNEL_ENTRY(name, Args, Workspace)                 \
+  FN void name##Body(const Args& args, Workspace& w, int item)
+
+#ifdef __CUDACC_RTC__
+// A block is one warp, so a slow world holds up no other warp's shared memory.
+constexpr int ITEMS_PER_BLOCK = WARP / TEAM;
+
+template <class Workspace, class Body>
+FN void runTeam(int items, Body body) {
+  int inBlock = TEAM == WARP ? 0 : threadIdx.x / TEAM;
+  int item = blockIdx.x * ITEMS_PER_BLOCK + inBlock;
+  if (item >= items) return;
+  if constexpr (TEAM == 1) {
+    Workspace registers;
+    body(registers, item);
+  } else {
+    extern __shared__ float4 shared[];
+    body(reinterpret_cast<Workspace*>(shared)[inBlock], item);
+  }
+}
+
+// The shape is read by the host as launchShape.
+#define KERNEL_ENTRY(name, Args, Workspace)                                                                   \
+  extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK,                                     \
+                                                   TEAM == 1 ? 0 : ITEMS_PER_BLOCK * (int)sizeof(Workspace)}; \
+  extern "C" __global__ void __launch_bounds__(WARP, RESIDENT_WARPS) name(const Args args, int items) {       \
+    runTeam<Workspace>(items, [&](Workspace& w, int item) { name##Body(args, w, item); });                    \
+  }
+#else
+// Denormals count as zero, as on the GPU. A settling world would otherwise crawl through them.
+struct FlushDenormals {
+#ifdef __SSE__
+  unsigned saved = _mm_getcsr();
+  FlushDenormals() { _mm_setcsr(saved | 0x8040); }
+  ~FlushDenormals() { _mm_setcsr(saved); }
+#endif
+};
+
+#define KERNEL_ENTRY(name, Args, Workspace)                                  \
+  extern "C" __attribute__((flatten)) void name(const Args* shared, int first, int last) { \
+    FlushDenormals flush;                                                    \
+    const Args args = *shared;                                               \
+    Workspace w;                                                             \
+    for (int item = first; item < last; item++) name##Body(args, w, item);   \
+  }
+#endif

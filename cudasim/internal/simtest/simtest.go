@@ -1,0 +1,160 @@
+// Package simtest is what the simulator's tests share: devices, models and MuJoCo's values.
+package simtest
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeberg.org/sbinet/npyio/npz"
+
+	"github.com/simbench/simbench/cudasim/device"
+)
+
+// Must fails the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Close closes c when the test ends.
+func Close(t testing.TB, c interface{ Close() error }) {
+	t.Cleanup(func() { Must(t, c.Close()) })
+}
+
+// EachDevice runs a subtest on the CPU and one on the GPU. Without a GPU that one is skipped,
+// unless SIMBENCH_REQUIRE_GPU is set.
+func EachDevice(t *testing.T, test func(t *testing.T, d *device.Device)) {
+	for _, name := range []string{"cpu", "cuda"} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := device.GPUs(); name == "cuda" && err != nil && os.Getenv("SIMBENCH_REQUIRE_GPU") == "" {
+				t.Skip(err)
+			}
+			d, err := device.Open(name, device.Options{})
+			Must(t, err)
+			Close(t, d)
+			test(t, d)
+		})
+	}
+}
+
+// CompileForGPUs compiles a program for each supported generation of GPU. Without NVRTC it skips,
+// unless SIMBENCH_NVRTC names one.
+func CompileForGPUs(t *testing.T, program device.Program) {
+	t.Helper()
+	for _, architecture := range []int{80, 90, 120} {
+		nvrtc, err := device.FindNVRTC(13, architecture)
+		if err != nil && os.Getenv("SIMBENCH_NVRTC") == "" {
+			t.Skip("no NVRTC")
+		}
+		Must(t, err)
+		_, log, err := nvrtc.Compile(program)
+		Must(t, err)
+		if strings.Contains(log, "warning") {
+			t.Errorf("sm_%d: %s", architecture, log)
+		}
+	}
+}
+
+// root is the top of the repository. Tests run two folders below it.
+var root = filepath.Join("..", "..")
+
+// Case is a model with MuJoCo's values for it.
+type Case struct {
+	Name, Path string
+	reference  string
+}
+
+// Own returns a built-in robot or a test model by name.
+func Own(name string) Case {
+	path := filepath.Join(root, "cudasim", "tasks", "builtin", name+".xml")
+	if _, err := os.Stat(path); err != nil {
+		path = filepath.Join(root, "cudasim", "testdata", "models", name+".xml")
+	}
+	return Case{name, path, filepath.Join(root, "cudasim", "testdata", "reference", name+".npz")}
+}
+
+// EachCase runs a subtest for each model. Other people's models are skipped where they, or the
+// values that `make external-reference` computes for them, are absent.
+func EachCase(t *testing.T, test func(t *testing.T, c Case)) {
+	for _, name := range []string{"cartpole", "ant", "humanoid", "mechanism", "implicit", "pile", "hurried", "slippery"} {
+		t.Run(name, func(t *testing.T) { test(t, Own(name)) })
+	}
+	shared := os.Getenv("SIMBENCH_SHARED")
+	if shared == "" {
+		shared = filepath.Join(root, "..", "shared")
+	}
+	for _, file := range []string{"mjwarp_humanoid/humanoid.xml", "isaac_ant/nv_ant.xml", "isaac_humanoid/nv_humanoid.xml"} {
+		name := filepath.Dir(file)
+		c := Case{name, filepath.Join(shared, "models", file), filepath.Join(root, "build", "reference", name+".npz")}
+		t.Run(name, func(t *testing.T) {
+			for _, needed := range []string{c.Path, c.reference} {
+				if _, err := os.Stat(needed); err != nil {
+					t.Skip(err)
+				}
+			}
+			test(t, c)
+		})
+	}
+}
+
+// Values returns a flat array that reference.py wrote: float64 for compiled fields, else float32.
+func Values[T float32 | float64](t testing.TB, c Case, name string) []T {
+	t.Helper()
+	archive, err := npz.Open(c.reference)
+	Must(t, err)
+	var values []T
+	Must(t, archive.Read(name+".npy", &values))
+	Must(t, archive.Close())
+	return values
+}
+
+// Rows cuts a flat array into count equal rows.
+func Rows[T any](flat []T, count int) [][]T {
+	rows := make([][]T, count)
+	for i, width := 0, len(flat)/count; i < count; i++ {
+		rows[i] = flat[i*width:][:width]
+	}
+	return rows
+}
+
+// Distance is the Euclidean distance, and NaN between arrays of different lengths.
+func Distance[T float32 | float64](a, b []T) float64 {
+	if len(a) != len(b) {
+		return math.NaN()
+	}
+	var sum float64
+	for i := range a {
+		sum += (float64(a[i]) - float64(b[i])) * (float64(a[i]) - float64(b[i]))
+	}
+	return math.Sqrt(sum)
+}
+
+// Relative is the distance over the expected norm, or over 1 if that is larger.
+func Relative[T float32 | float64](got, want []T) float64 {
+	return Distance(got, want) / max(1, Distance(want, make([]T, len(want))))
+}
+
+// Near fails unless the relative distance is within the tolerance. NaN fails.
+func Near[T float32 | float64](t testing.TB, what string, got, want []T, tolerance float64) {
+	t.Helper()
+	if off := Relative(got, want); !(off <= tolerance) {
+		t.Errorf("%s is off by %.3g, more than %.3g:\n got %.6g\nwant %.6g", what, off, tolerance, got, want)
+	}
+}
+
+// MostlyBelow fails unless the errors' median and 95th percentile are under the bounds. NaN fails.
+func MostlyBelow(t testing.TB, what string, errors []float64, median, p95 float64) {
+	t.Helper()
+	sorted := slices.Sorted(slices.Values(errors)) // NaN sorts first
+	n := len(sorted)
+	t.Logf("%s over %d states: median %.2g, p95 %.2g, worst %.2g", what, n, sorted[n/2], sorted[n*95/100], sorted[n-1])
+	if math.IsNaN(sorted[0]) || sorted[n/2] >= median || sorted[n*95/100] >= p95 {
+		t.Errorf("%s: the median must be under %g and p95 under %g, with no NaN (least: %g)", what, median, p95, sorted[0])
+	}
+}

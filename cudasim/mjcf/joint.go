@@ -1,0 +1,119 @@
+package mjcf
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+type jointSpec struct {
+	Joint
+	limit, actuatorForce limitSpec
+	ref, springRef       float64
+}
+
+func defaultJoint() jointSpec {
+	return jointSpec{Joint: Joint{Type: Hinge, Axis: mgl64.Vec3{0, 0, 1}, Softness: defaultSoftness()}}
+}
+
+func (j *jointSpec) read(a *attributes) {
+	keyword(a, "type", &j.Type, "free", "ball", "slide", "hinge")
+	a.vector("pos", j.Pos[:])
+	a.vector("axis", j.Axis[:])
+	readLinearTerm(a, "stiffness", &j.Stiffness)
+	readLinearTerm(a, "damping", &j.Damping)
+	a.nonNegative("armature", &j.Armature)
+	a.number("ref", &j.ref)
+	a.number("springref", &j.springRef)
+	a.number("margin", &j.Margin)
+	j.limit.read(a, "limited", "range")
+	j.actuatorForce.read(a, "actuatorfrclimited", "actuatorfrcrange")
+	a.softness("solreflimit", "solimplimit", &j.Softness)
+	a.onlyZero("frictionloss", "springdamper")
+	a.ignore("group", "user", "solreffriction", "solimpfriction", "actuatorgravcomp")
+}
+
+// readLinearTerm reads an attribute that may list the coefficients of a polynomial.
+func readLinearTerm(a *attributes, name string, into *float64) {
+	terms := []float64{*into, 0, 0}
+	if a.prefix(name, terms); slices.ContainsFunc(terms[1:], nonZero) {
+		a.fail("polynomial %s is not supported", name)
+	}
+	*into = terms[0]
+}
+
+// readJoint adds a <joint> or a <freejoint> to the last body.
+func (c *compiler) readJoint(e *element, inherited *class) error {
+	a := e.read()
+	j := defaultJoint()
+	if e.tag == "freejoint" { // takes no defaults
+		j.Type = Free
+		a.only("align", "false", "auto")
+		a.ignore("group")
+	} else {
+		j = c.class(a, "class", inherited).joint
+		j.read(a)
+	}
+	j.Name, j.Source, j.Body = c.register(a, "joint", len(c.Joints)), e.source, len(c.Bodies)-1
+	j.FirstQpos, j.FirstDof = len(c.Qpos0), len(c.Dofs)
+	a.within(len(c.Dofs)+j.Type.Dofs(), MaxDofs, "degrees of freedom")
+	j.resolve(a, &c.settings)
+	body := &c.Bodies[j.Body]
+	c.checkAmongSiblings(a, j.Type, body)
+
+	rest := []float64{1, 0, 0, 0}
+	switch j.Type {
+	case Free:
+		rest = slices.Concat(body.Pose.Pos[:], []float64{body.Pose.Quat.W}, body.Pose.Quat.V[:])
+		fallthrough
+	case Ball:
+		c.Qpos0, c.QposSpring = append(c.Qpos0, rest...), append(c.QposSpring, rest...)
+	default:
+		c.Qpos0, c.QposSpring = append(c.Qpos0, j.ref), append(c.QposSpring, j.springRef)
+	}
+	for range j.Type.Dofs() {
+		c.Dofs = append(c.Dofs, Dof{Joint: len(c.Joints)})
+	}
+	c.Joints = append(c.Joints, j.Joint)
+	body.JointCount++
+	body.Weld = j.Body
+	return a.finishLeaf()
+}
+
+func (j *jointSpec) resolve(a *attributes, settings *compilerSettings) {
+	if j.Type == Free {
+		j.Pos, j.limit.limited = mgl64.Vec3{}, never
+	}
+	if j.Type == Free || j.Type == Ball {
+		j.Axis, j.actuatorForce.limited = mgl64.Vec3{0, 0, 1}, never
+	}
+	j.Axis = direction(a, "axis", j.Axis)
+	j.Limit = j.limit.resolve(a, "range", settings)
+	j.ActuatorForce = j.actuatorForce.resolve(a, "actuatorfrcrange", settings)
+	j.Softness.check(a, "solreflimit")
+	if j.Type == Ball && j.Limit.Limited && j.Limit.Range[0] != 0 {
+		a.fail("a ball joint's range must start at 0")
+	}
+	if j.Type != Slide && j.Limit.Limited {
+		j.Limit.Range = [2]float64{settings.radians(j.Limit.Range[0]), settings.radians(j.Limit.Range[1])}
+	}
+	if j.Type == Hinge {
+		j.ref, j.springRef = settings.radians(j.ref), settings.radians(j.springRef)
+	}
+}
+
+func (c *compiler) checkAmongSiblings(a *attributes, kind JointType, body *Body) {
+	dofs := kind.Dofs()
+	for _, earlier := range c.Joints[body.FirstJoint:] {
+		dofs += earlier.Type.Dofs()
+		if earlier.Type == Ball && kind != Slide {
+			a.fail("a ball joint cannot be followed by another rotation in its body")
+		}
+	}
+	if dofs > 6 {
+		a.fail("a body has at most 6 degrees of freedom")
+	}
+	if kind == Free && body.Parent != 0 {
+		a.fail("a free joint must be on a child of the world")
+	}
+}

@@ -1,0 +1,217 @@
+// Package mjcf compiles MuJoCo's XML format into a Model, with MuJoCo's semantics.
+// Whatever would affect physics and is not supported is refused by name, with its file and line.
+package mjcf
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Limits on a model's size.
+const (
+	MaxFileBytes = 16 << 20
+	MaxBodies    = 1024
+	MaxGeoms     = 1024
+	MaxDofs      = 128
+	MaxActuators = 1024
+	MaxKeyframes = 4096
+	maxNesting   = 256
+)
+
+// Model is a compiled model. Orders and units are mjModel's: bodies are depth first, after the
+// world at index 0; joints, dofs and geoms follow their bodies; angles are in radians.
+type Model struct {
+	Name string
+	// Hash identifies the elements and attributes, whatever their spacing, comments or files.
+	Hash      string
+	Option    Option
+	Bodies    []Body
+	Joints    []Joint
+	Dofs      []Dof
+	Geoms     []Geom
+	Actuators []Actuator
+	Excludes  [][2]int // pairs of bodies that never collide
+	Keyframes []Keyframe
+
+	Qpos0       []float64 // the reference configuration
+	QposSpring  []float64 // where springs rest
+	MeanInertia float64   // of the mass matrix's diagonal at Qpos0; scales the solver's tolerance
+}
+
+// Integrator advances velocities.
+type Integrator int
+
+// The supported integrators.
+const (
+	Euler Integrator = iota
+	ImplicitFast
+)
+
+// Option holds the settings of <option>.
+type Option struct {
+	Timestep     float64
+	Gravity      mgl64.Vec3
+	Integrator   Integrator
+	EulerDamp    bool // Euler integrates joint damping implicitly
+	Iterations   int
+	Tolerance    float64
+	LsIterations int
+	LsTolerance  float64
+	ImpRatio     float64
+}
+
+// Pose places a frame in another.
+type Pose struct {
+	Pos  mgl64.Vec3
+	Quat mgl64.Quat
+}
+
+// Identity returns the pose that moves nothing.
+func Identity() Pose { return Pose{Quat: mgl64.QuatIdent()} }
+
+// Point maps a point of the frame into the outer one.
+func (p Pose) Point(local mgl64.Vec3) mgl64.Vec3 { return p.Pos.Add(p.Quat.Rotate(local)) }
+
+// Then places inner, which is given in p's frame, in the outer one.
+func (p Pose) Then(inner Pose) Pose { return Pose{p.Point(inner.Pos), p.Quat.Mul(inner.Quat)} }
+
+// Body is a rigid body.
+type Body struct {
+	Name   string
+	Source Source
+	Parent int
+	Weld   int  // the nearest body with joints, itself included; 0 if it is static
+	Pose   Pose // in the parent
+	Inertial
+	FirstJoint, JointCount int
+	// InvWeight is the mean inverse inertia at Qpos0, for translation and for rotation.
+	InvWeight [2]float64
+
+	neverSimple bool
+}
+
+// JointType is numbered as mjtJoint.
+type JointType int
+
+// The joint types.
+const (
+	Free JointType = iota
+	Ball
+	Slide
+	Hinge
+)
+
+// Dofs returns the number of velocity coordinates.
+func (t JointType) Dofs() int { return [...]int{6, 3, 1, 1}[t] }
+
+// Softness holds a constraint's solref and solimp.
+type Softness struct {
+	Ref [2]float64
+	Imp [5]float64
+}
+
+// Limit is a range that applies only when Limited is set.
+type Limit struct {
+	Limited bool
+	Range   [2]float64
+}
+
+// Joint lets a body move in its parent.
+type Joint struct {
+	Name                         string
+	Source                       Source
+	Type                         JointType
+	Body                         int
+	FirstQpos, FirstDof          int
+	Pos, Axis                    mgl64.Vec3 // in the body
+	Stiffness, Damping, Armature float64
+	Limit                        Limit
+	Margin                       float64
+	Softness                     Softness // of the limit
+	ActuatorForce                Limit    // on the sum of all actuators
+}
+
+// Dof is one velocity coordinate.
+type Dof struct {
+	Joint     int
+	InvWeight float64 // inverse inertia at Qpos0
+	Inertia   float64 // the mass matrix's diagonal at Qpos0
+}
+
+// GeomType is numbered as mjtGeom.
+type GeomType int
+
+// The geom types.
+const (
+	Plane GeomType = iota
+	heightField
+	Sphere
+	Capsule
+	Ellipsoid
+	Cylinder
+	Box
+)
+
+var geomTypeNames = []string{"plane", "hfield", "sphere", "capsule", "ellipsoid", "cylinder", "box", "mesh", "sdf"}
+
+func (t GeomType) String() string { return geomTypeNames[t] }
+
+// Geom is a shape fixed to a body.
+type Geom struct {
+	Name                 string
+	Source               Source
+	Type                 GeomType
+	Body                 int
+	Pose                 Pose // in the body
+	Size                 mgl64.Vec3
+	ConType, ConAffinity int
+	ConDim, Priority     int
+	Friction             [3]float64
+	SolMix               float64
+	Softness             Softness
+	Margin, Gap          float64
+}
+
+// Actuator drives a joint with the force Gain*ctrl - Kp*length - Kv*velocity.
+type Actuator struct {
+	Name         string
+	Source       Source
+	Joint        int
+	Gear         [6]float64 // one for each of the joint's dofs
+	Gain, Kp, Kv float64
+	Ctrl, Force  Limit
+
+	dampRatio float64 // becomes Kv once inertias are known
+}
+
+// Keyframe is a named state.
+type Keyframe struct {
+	Name             string
+	Time             float64
+	Qpos, Qvel, Ctrl []float64
+}
+
+// Source is where an element was written.
+type Source struct {
+	File string
+	Line int
+}
+
+// Errorf returns an *Error at this place.
+func (s Source) Errorf(format string, args ...any) error {
+	return &Error{s, fmt.Sprintf(format, args...)}
+}
+
+// Error is a fault in a model, or a feature that is not supported.
+type Error struct {
+	Source
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.File + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}

@@ -1,0 +1,107 @@
+// The smooth dynamics: inertia, gravity, springs, dampers and actuators.
+#pragma once
+#include "world.cuh"
+
+FN Inertia linkInertia(const World& w, int link) {
+  Quat axes = w.orientation[link] * links.principalAxes[link];
+  Vec3 moments = links.moments[link];
+  Vec3 centre = w.position[link] + rotate(w.orientation[link], links.centre[link]);
+  float mass = links.mass[link];
+  Vec3 moment = mass * centre;
+  // The three principal axes' outer products sum to the identity, so two of them are enough.
+  Vec3 x = firstAxis(axes), y = secondAxis(axes);
+  float isotropic = moments.z + dot(moment, centre);
+  Symmetric3 tensor = addOuter({isotropic, isotropic, isotropic}, -moment, centre);
+  tensor = addOuter(addOuter(tensor, (moments.x - moments.z) * x, x), (moments.y - moments.z) * y, y);
+  return {tensor, moment, mass};
+}
+
+// Leaves in each load the link's acceleration at zero qacc, with gravity as a rising world.
+FN void biasAccelerations(World& w) {
+  Load* load = w.setup.load;
+  each<NLINK>([&](Item link) {
+    Spatial own = w.setup.velocity[link];
+    // A free joint turns about axes that its own translation carries along.
+    Spatial carrier = HAS_FREE && links.type[link] == FREE ? Spatial{{}, own.linear} : w.setup.velocity[links.parent[link]];
+    load[link].force = link == 0 ? Spatial{{}, -GRAVITY} : crossMotion(carrier, own);
+  });
+  team::sync();
+  each<6>([&](Item k) {
+    float sums[NLINK];
+    UNROLL for (int link = 0; link < NLINK; link++) sums[link] = component(load[link].force, k);
+    UNROLL for (int link = 1; link < NLINK; link++) component(load[link].force, k) = sums[link] += sums[links.parent[link]];
+  });
+  team::sync();
+}
+
+// Recursive Newton-Euler at qacc, and composite inertias: each load becomes its subtree's.
+FN void inverseDynamics(World& w) {
+  Load* load = w.setup.load;
+  biasAccelerations(w);
+  each<NLINK>([&](Item link) {
+    Inertia inertia = linkInertia(w, link);
+    Spatial velocity = w.setup.velocity[link];
+    load[link].force = inertia * (load[link].force + w.acceleration[link]) + crossForce(velocity, inertia * velocity);
+    load[link].inertia = inertia;
+  });
+  team::sync();
+  each<LOAD_COMPONENTS>([&](Item k) {
+    float sums[NLINK];
+    UNROLL for (int link = 1; link < NLINK; link++) sums[link] = component(load[link], k);
+    UNROLL for (int link = NLINK - 1; link > 0; link--) {
+      if (links.parent[link] != 0) sums[links.parent[link]] += sums[link];
+      if (links.subtreeSize[link] > 1) component(load[link], k) = sums[link];
+    }
+  });
+  team::sync();
+}
+
+FN float passiveForce(const World& w, int dof) {
+  const float* q = w.qpos + dofs.qpos[dof];
+  float stretch = q[0] - dofs.springRest[dof];
+  if (HAS_QUATERNION_SPRING && dofs.inQuaternion[dof]) {
+    stretch = dot(dofs.axis[dof], rotationVector(inverse(dofs.springOrientation[dof]) * loadQuat(q)));
+  }
+  return -dofs.stiffness[dof] * stretch - dofs.damping[dof] * w.qvel[dof];
+}
+
+struct Actuation {
+  float force;
+  float damping;  // minus the force's derivative by the dof's velocity
+};
+
+FN Actuation actuation(const World& w, int dof) {
+  Actuation sum = {};
+  for (int k = 0; k < DRIVES_PER_DOF; k++) {
+    int drive = k * NV + dof;
+    float gear = drives.gear[drive];
+    float force = drives.gain[drive] * clamp(w.ctrl[drives.actuator[drive]], drives.minCtrl[drive], drives.maxCtrl[drive]);
+    if (HAS_SERVO) force -= gear * (drives.kp[drive] * w.qpos[dofs.qpos[dof]] + drives.kv[drive] * w.qvel[dof]);
+    bool saturated = force <= drives.minForce[drive] || force >= drives.maxForce[drive];
+    if (HAS_SERVO && !saturated) sum.damping += gear * gear * drives.kv[drive];
+    sum.force += gear * clamp(force, drives.minForce[drive], drives.maxForce[drive]);
+  }
+  sum.force = clamp(sum.force, dofs.minForce[dof], dofs.maxForce[dof]);
+  return sum;
+}
+
+// The equation of motion, a row for each dof. The mass matrix is never stored: its entry for a
+// dof and an ancestor is the one's momentum dotted with the other's axis.
+struct Dynamics {
+  Owned<Spatial, NV> momentum;       // of the dof's subtree, at unit rate
+  Owned<float, NV> gradient;         // M qacc minus all forces: zero at the solution
+  Owned<float, NV> implicitDamping;  // what the integrator treats implicitly, times the timestep
+};
+
+FN void smoothDynamics(World& w, Dynamics& dynamics) {
+  inverseDynamics(w);
+  each<NV>([&](Item dof) {
+    const Load& load = w.setup.load[dofs.link[dof]];
+    Spatial axis = w.axis[dof];
+    Actuation drive = actuation(w, dof);
+    dynamics.momentum[dof] = load.inertia * axis;
+    dynamics.gradient[dof] = addDot(dofs.armature[dof] * w.qacc[dof] - passiveForce(w, dof) - drive.force, axis, load.force);
+    dynamics.implicitDamping[dof] = TIMESTEP * (dofs.damping[dof] + (IMPLICIT_FAST ? drive.damping : 0));
+  });
+  team::sync();
+}

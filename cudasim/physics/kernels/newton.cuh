@@ -1,0 +1,155 @@
+// MuJoCo's Newton solver, on the convex cost of qacc.
+//
+// Between switches of rows the cost is the quadratic that the Newton step minimises. So a step
+// that switches no row is exact and ends the search, and along any other, the cost and gradient
+// differ from that quadratic's only by the rows that switched. Neither needs the mass matrix.
+#pragma once
+#include "hessian.cuh"
+#include "kinematics.cuh"
+
+// Solves for the direction, finds each contact's slope along it, and returns the cost's slope.
+FN float findDirection(World& w, const Constraints& constraints, const Dynamics& dynamics, Matrix& matrix) {
+  Column direction = {};
+  each<NV>([&](Item dof) { direction[dof] = -dynamics.gradient[dof]; });
+  solve(w, matrix, direction);
+  float slope = 0;
+  each<NV>([&](Item dof) { w.search[dof] = direction[dof], slope += direction[dof] * dynamics.gradient[dof]; });
+  team::sync();
+  if (HAS_CONTACTS && constraints.contacts.count > 0) {
+    propagateSearch(w);
+    constraints.contacts.shareOut([&](Contact& contact) {
+      contact.slope = relativeMotion(w, contact, w.acceleration[contact.first], w.acceleration[contact.second]);
+    });
+  }
+  return slope;
+}
+
+// Calls work(weight, residual, slope) on the lane's share of all rows.
+template <class Work>
+FN void eachRow(const World& w, const Constraints& constraints, Work work) {
+  UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
+    each<NV>([&](Item dof) {
+      Limit limit = constraints.limits[side][dof];
+      work(limit.weight, limit.residual, limit.sign * w.search[dof]);
+    });
+  }
+  constraints.contacts.shareOut([&](const Contact& contact) {
+    Quad residuals = edges(contact.residual), slopes = edges(contact.slope);
+    UNROLL for (int row = 0; row < 4; row++) work(contact.weight, residuals.at[row], slopes.at[row]);
+  });
+}
+
+FN bool fullStepSwitchesRows(const World& w, const Constraints& constraints) {
+  bool switches = false;
+  eachRow(w, constraints, [&](float, float residual, float slope) { switches |= (residual < 0) != (residual + slope < 0); });
+  return team::any(switches);
+}
+
+struct LinePoint {
+  float length, improvement;
+};
+
+// Finds the zero of the cost's derivative along the direction, by Newton's method in a bracket.
+FN LinePoint searchLine(const World& w, const Constraints& constraints, float startSlope) {
+  float norm2 = 0;
+  each<NV>([&](Item dof) { norm2 += square(w.search[dof]); });
+  constexpr float ROUNDING = 1e-5f;
+  float tolerance = greater(TOLERANCE * LINE_TOLERANCE * sqrtf(team::sum(norm2)), -ROUNDING * startSlope);
+  float length = 1, low = 0, high = 1e30f, switchedCost;
+  UNROLL_ON_GPU(1) for (int iteration = 1;; iteration++) {
+    float first = 0, second = 0;
+    switchedCost = 0;
+    eachRow(w, constraints, [&](float weight, float residual, float slope) {
+      float moved = residual + length * slope, change = switched(residual, moved) * weight;
+      switchedCost += change * moved * moved, first += change * slope * moved, second += change * slope * slope;
+    });
+    first = team::sum(first) + (1 - length) * startSlope, second = team::sum(second) - startSlope;
+    if (!(fabsf(first) > tolerance) || iteration == LINE_ITERATIONS) break;
+    (first < 0 ? low : high) = length;
+    float next = length - first / second;
+    length = next > low && next < high ? next : lesser((low + high) / 2, 2 * length);
+  }
+  return {length, -startSlope * length * (1 - length / 2) - team::sum(switchedCost) / 2};
+}
+
+// Moves qacc and the residuals along the direction. The gradient follows the quadratic model.
+template <class OnLimit, class OnContact>
+FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, float length, OnLimit onLimit, OnContact onContact) {
+  each<NV>([&](Item dof) {
+    float change = length * w.search[dof];
+    w.qacc[dof] += change;
+    dynamics.gradient[dof] *= 1 - length;
+    UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
+      Limit& limit = constraints.limits[side][dof];
+      float before = limit.residual;
+      limit.residual += limit.sign * change;
+      onLimit(dof, limit, before);
+    }
+  });
+  constraints.contacts.shareOut([&](Contact& contact) {
+    Vec3 before = contact.residual;
+    contact.residual = before + length * contact.slope;
+    onContact(contact, before);
+  });
+  team::sync();
+}
+
+FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, float length) {
+  moveAlong(w, constraints, dynamics, length, [](Item, Limit, float) {}, [](Contact&, Vec3) {});
+}
+
+FN void activate(Dynamics& dynamics, Item dof, Limit limit, float residualBefore) {
+  dynamics.gradient[dof] += limit.sign * limit.weight * switched(residualBefore, limit.residual) * limit.residual;
+}
+
+// MuJoCo starts from the unconstrained acceleration when that costs less than the warm start.
+// The solution is unique, so this shows only when the iterations may run out.
+FN void chooseCheaperStart(World& w, Constraints& constraints, Dynamics& dynamics) {
+  Owned<float, NV> armature = {};
+  each<NV>([&](Item dof) { armature[dof] = dofs.armature[dof]; });
+  Matrix mass;
+  buildFromTree(w, mass, dynamics.momentum, armature);
+  float change = findDirection(w, constraints, dynamics, mass);
+  eachRow(w, constraints, [&](float weight, float residual, float slope) {
+    change += weight * (square(lesser(residual + slope, 0)) - square(lesser(residual, 0)));
+  });
+  if (team::sum(change) < 0) moveAlong(w, constraints, dynamics, 1);
+}
+
+FN bool gradientIsSmall(const Dynamics& dynamics) {
+  float norm2 = 0;
+  each<NV>([&](Item dof) { norm2 += square(dynamics.gradient[dof]); });
+  return !(team::sum(norm2) >= TOLERANCE * TOLERANCE);
+}
+
+// Takes qacc from the warm start to the solution, and returns the number of iterations.
+// A gradient remains only if the iterations ran out.
+FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
+  if constexpr (ITERATIONS < 10) chooseCheaperStart(w, constraints, dynamics);
+  UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
+    each<NV>([&](Item dof) { activate(dynamics, dof, constraints.limits[side][dof], 0); });
+  }
+  constraints.contacts.shareOut([&](Contact& contact) { activate(contact, {}); });
+  team::sync();
+
+  int iterations = 0;
+  UNROLL_ON_GPU(1) while (true) {
+    Matrix hessian;
+    assemble(w, constraints, dynamics, hessian);
+    if (iterations > 0 && (iterations == ITERATIONS || gradientIsSmall(dynamics))) return iterations;
+    float slope = findDirection(w, constraints, dynamics, hessian);
+    iterations++;
+    if (!fullStepSwitchesRows(w, constraints)) {
+      moveAlong(w, constraints, dynamics, 1);
+      return iterations;
+    }
+    LinePoint best = searchLine(w, constraints, team::sum(slope));
+    moveAlong(
+        w, constraints, dynamics, best.length, [&](Item dof, Limit limit, float before) { activate(dynamics, dof, limit, before); },
+        [](Contact& contact, Vec3 before) { activate(contact, before); });
+    if (!(best.improvement >= TOLERANCE)) {
+      dynamics.gradient = {};
+      return iterations;
+    }
+  }
+}

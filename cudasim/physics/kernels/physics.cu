@@ -1,0 +1,29 @@
+// The kernels of a bare simulation.
+#include "step.cuh"
+
+KERNEL(stepWorlds, State, World) {
+  loadState(w, args, item);
+  copy<NU>(w.ctrl, args.ctrl + (long long)item * NU);
+  team::sync();
+  Tally tally = {};
+  step(w, args, item, tally, [](const Constraints&) {});
+  account(w, args, item, tally);
+  storeState(w, args, item);
+}
+
+// The digits of index in the base, mirrored about the point: the Halton sequence.
+FN float radicalInverse(unsigned long long index, int base) {
+  float sum = 0, place = 1;
+  for (; index > 0; index /= base) place /= base, sum += place * (index % base);
+  return sum;
+}
+
+// One step of an Ornstein-Uhlenbeck process about the centres.
+KERNEL(perturbControls, NoiseArgs, NoWorkspace) {
+  each<NU>([&](Item actuator) {
+    float& ctrl = args.ctrl[(long long)item * NU + actuator];
+    float draw = 2 * radicalInverse((args.step + 1) * (item + 1), actuator + 2) - 1;
+    float next = args.decay * ctrl + (1 - args.decay) * args.centres[actuator] + args.scale * controls.halfRange[actuator] * draw;
+    ctrl = clamp(next, controls.lower[actuator], controls.upper[actuator]);
+  });
+}

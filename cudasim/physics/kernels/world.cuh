@@ -1,0 +1,137 @@
+// One world's workspace, and its way to and from device memory.
+//
+// The kernels know no bodies. Each joint is a link, whose frame sits at the joint's anchor and
+// which carries the mass and geoms of the bodies that it moves last. Link 0 is the world.
+// Spatial vectors have the world's axes and are taken about the root of their tree.
+#pragma once
+#include "algebra.cuh"
+#include "model.h"
+
+enum JointType { FREE, BALL, SLIDE, HINGE, FIXED };
+
+constexpr int atLeastOne(int n) { return n > 0 ? n : 1; }
+
+// A sphere or a capsule, placed in collision coordinates.
+struct alignas(16) Shape {
+  Vec3 centre;
+  float bound;    // radius of the enclosing sphere, with margin
+  Vec3 halfAxis;  // from the centre to one end; zero for a sphere
+  float radius;
+};
+
+// Four constraint rows, the edges of a friction pyramid: normal +- friction * each tangent.
+// Without friction they coincide, and each has a quarter of the weight.
+// A ball joint's limit is a frictionless contact that acts on angular motion.
+struct alignas(16) Contact {
+  Vec3 position;                 // in collision coordinates
+  unsigned short first, second;  // links; the normal points from the first to the second
+  Symmetric3 stiffness;          // second derivative of the cost by the relative acceleration
+  Vec3 newForce;                 // force on the second link that the gradient does not hold yet
+  Vec3 residual;                 // J qacc - aref along the normal and the scaled tangents
+  Vec3 normal;
+  float weight;  // 1 / R of each row
+  Vec3 tangent;
+  float friction;
+  Vec3 slope;  // the residual's rate along the search direction
+  int pair;    // row of the pairs table, where ball limits follow the NPAIR pairs of geoms
+};
+static_assert(sizeof(Contact) == CONTACT_BYTES, "the host sizes the spill slabs");
+
+// What a link, or its subtree, weighs and needs. The padding avoids bank conflicts.
+struct Load {
+  Inertia inertia;
+  Spatial force;
+  float padding[2];
+};
+constexpr int LOAD_COMPONENTS = 16;
+
+// Four neighbouring numbers, which the GPU reads with one instruction.
+struct alignas(16) Quad {
+  float at[4];
+};
+constexpr int QUADS = (NV + 3) / 4;
+
+// A triangular factor is packed by columns, each from the quad that holds its diagonal.
+// Row i of column k is in quad columnBase(k) + i / 4.
+constexpr int columnBase(int k) { return k * QUADS - k / 4 * (2 * (k / 4) - 1 + k % 4); }
+
+struct alignas(16) World {
+  alignas(16) float qpos[NQ];
+  alignas(16) float qvel[NV];
+  alignas(16) float qacc[NV];    // the solver's iterate, and so the next step's warm start
+  alignas(16) float search[NV];  // the solver's direction
+  float ctrl[atLeastOne(NU)];
+
+  Vec3 origin[NTREE];               // of each tree, in the world
+  Vec3 position[NLINK];             // from its tree's origin
+  Quat orientation[NLINK];          // in the world
+  alignas(16) Spatial axis[NV];     // the motion of each dof at unit rate
+  Spatial acceleration[NLINK];      // of each link under qacc or search alone
+
+  union {
+    struct {
+      Spatial velocity[NLINK];
+      union {
+        struct {
+          Shape shapes[atLeastOne(NGEOM)];
+          unsigned short candidates[atLeastOne(NPAIR - PLANE_PAIRS)];
+        } collision;
+        Load load[NLINK];
+      };
+    } setup;
+    struct {
+      Quad factor[columnBase(NV - 1) + QUADS];
+      Quad jacobian[3][QUADS];  // of one contact
+    } solver;
+  };
+
+  Contact contacts[atLeastOne(FAST_CONTACTS)];
+};
+
+// A lone tree collides about its own origin, which keeps precision wherever it has walked to.
+constexpr bool ONE_TREE = NTREE == 2;
+
+FN Vec3 collisionOrigin(const World& w) { return ONE_TREE ? w.origin[1] : Vec3{}; }
+
+// Takes a point from collision coordinates to those of the link's spatial vectors.
+FN Vec3 fromTreeOrigin(const World& w, int link, Vec3 point) { return ONE_TREE ? point : point - w.origin[links.tree[link]]; }
+
+FN bool inSubtree(int link, int root, int size) { return unsigned(link - root) < unsigned(size); }
+
+// What the steps of one launch did.
+struct Tally {
+  int contacts, rows, iterations;
+};
+
+template <int N>
+FN void copy(float* to, const float* from) {
+  each<N>([&](Item i) { to[i] = from[i]; });
+}
+
+FN void loadState(World& w, const State& state, long long world) {
+  copy<NQ>(w.qpos, state.qpos + world * NQ);
+  copy<NV>(w.qvel, state.qvel + world * NV);
+  copy<NV>(w.qacc, state.warmStart + world * NV);
+}
+
+FN void storeState(const World& w, const State& state, long long world) {
+  copy<NQ>(state.qpos + world * NQ, w.qpos);
+  copy<NV>(state.qvel + world * NV, w.qvel);
+  copy<NV>(state.warmStart + world * NV, w.qacc);
+}
+
+// Adds the tally to the world's counters, and flags the world for good if it has diverged.
+FN void account(const World& w, const State& state, int world, Tally tally) {
+  constexpr float BOUND = 1e10f;
+  bool sound = true;
+  each<NQ>([&](Item i) { sound &= fabsf(w.qpos[i]) <= BOUND; });
+  each<NV>([&](Item i) { sound &= fabsf(w.qvel[i]) <= BOUND && fabsf(w.qacc[i]) <= BOUND; });
+  Counters& counters = state.counters[world];
+  if (team::any(!sound) && team::leader()) counters.diverged = 1;
+  if (team::leader()) {
+    counters.contacts = tally.contacts, counters.rows = tally.rows, counters.iterations = tally.iterations;
+    team::accumulate(&counters.totalContacts, tally.contacts);
+    team::accumulate(&counters.totalRows, tally.rows);
+    team::accumulate(&counters.totalIterations, tally.iterations);
+  }
+}

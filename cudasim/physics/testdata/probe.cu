@@ -1,0 +1,48 @@
+// Runs the stages of a step one by one, and writes what each computed.
+#include "step.cuh"
+#include "probe.h"
+
+KERNEL(probe, ProbeArgs, World) {
+  const State& state = args.state;
+  loadState(w, state, item);
+  copy<NU>(w.ctrl, state.ctrl + item * NU);
+  each<NV>([&](Item dof) { w.qacc[dof] = 0; });
+  team::sync();
+
+  kinematics(w);
+  each<NLINK>([&](Item link) {
+    float* pose = args.poses + (item * NLINK + link) * 7;
+    store(pose, w.origin[links.tree[link]] + w.position[link]), store(pose + 3, w.orientation[link]);
+  });
+
+  propagateState(w);
+  Constraints constraints = {{w, state, item}};
+  collide(w, constraints.contacts);
+  constraints.contacts.shareOut([&](Contact& contact) { contact.slope.x = contact.residual.x; });  // the distance
+  prepareConstraints(w, constraints);
+  team::sync();
+  if (team::leader()) {
+    float* out = args.contacts + item * MAX_CONTACTS * 11;
+    constraints.contacts.inTurn(0, constraints.collisions, [&](const Contact& contact) {
+      out[0] = contact.slope.x, out[10] = contact.friction > 0 ? contact.weight : 4 * contact.weight;
+      store(out + 1, contact.position + collisionOrigin(w)), store(out + 4, contact.normal), store(out + 7, contact.tangent);
+      out += 11;
+    });
+  }
+  constraints.contacts.release();
+
+  Dynamics dynamics = {};
+  smoothDynamics(w, dynamics);
+  Owned<float, NV> armature = {};
+  each<NV>([&](Item dof) {
+    args.bias[item * NV + dof] = addDot(0, w.axis[dof], w.setup.load[dofs.link[dof]].force);
+    args.passive[item * NV + dof] = passiveForce(w, dof);
+    args.actuator[item * NV + dof] = actuation(w, dof).force;
+    armature[dof] = dofs.armature[dof];
+  });
+  Matrix mass;
+  buildFromTree(w, mass, dynamics.momentum, armature);
+  each<NV>([&](Item i) {
+    for (int j = 0; j <= i; j++) args.mass[item * (NV * (NV + 1) / 2) + i * (i + 1) / 2 + j] = mass.columns[j][i];
+  });
+}

@@ -1,0 +1,139 @@
+package physics
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/mjcf"
+)
+
+// MaxWorlds limits the worlds of one simulation.
+const MaxWorlds = 1 << 24
+
+const (
+	contactBytes = 112
+	// Slabs for overflowing contacts get this much memory for each world. Worlds take turns when
+	// more of them overflow at once than there are slabs.
+	spillBytesPerWorld = 2560
+	minSlabs           = 32
+)
+
+// Counters is what the kernels record of one world.
+type Counters struct {
+	// Contacts, Rows and Iterations are sums over the physics steps of the latest launch.
+	Contacts, Rows, Iterations int32
+	// Diverged is 1 once a position, velocity or acceleration has been NaN or beyond 1e10.
+	// Nothing clears it.
+	Diverged int32
+
+	TotalContacts, TotalRows, TotalIterations uint64
+}
+
+// State is the kernels' view of Worlds.
+type State struct {
+	Qpos, Qvel, WarmStart, Ctrl device.Pointer[float32]
+	Counters                    device.Pointer[Counters]
+	Spill                       device.Pointer[uint8]
+	SlabLocks                   device.Pointer[int32]
+	Slabs                       int32
+}
+
+// Worlds holds the state of many worlds on a device. Each array has one row for each world.
+type Worlds struct {
+	Model *mjcf.Model
+	Plan  *Plan
+	Count int
+
+	Qpos, Qvel, Ctrl device.Buffer[float32]
+	// WarmStart is the latest qacc, from which the next step's solver starts.
+	WarmStart device.Buffer[float32]
+	Counters  device.Buffer[Counters]
+	State     State
+}
+
+// NewWorlds allocates zeroed worlds in the scope.
+func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
+	if count < 1 || count > MaxWorlds {
+		return nil, fmt.Errorf("the number of worlds must be from 1 to %d, not %d", MaxWorlds, count)
+	}
+	m := plan.model
+	w := &Worlds{
+		Model: m, Plan: plan, Count: count,
+		Qpos:      device.Alloc[float32](scope, count*len(m.Qpos0)),
+		Qvel:      device.Alloc[float32](scope, count*len(m.Dofs)),
+		Ctrl:      device.Alloc[float32](scope, count*len(m.Actuators)),
+		WarmStart: device.Alloc[float32](scope, count*len(m.Dofs)),
+		Counters:  device.Alloc[Counters](scope, count),
+	}
+	w.State = State{
+		Qpos: w.Qpos.Pointer(), Qvel: w.Qvel.Pointer(), WarmStart: w.WarmStart.Pointer(), Ctrl: w.Ctrl.Pointer(),
+		Counters: w.Counters.Pointer(),
+	}
+	if slabBytes := (plan.maxContacts - plan.tuning.FastContacts) * contactBytes; slabBytes > 0 {
+		// No GPU runs more teams at once than this.
+		const mostAtOnce = 16384
+		slabs := min(count, mostAtOnce, max(minSlabs, count*spillBytesPerWorld/slabBytes))
+		w.State.Spill = device.Alloc[uint8](scope, slabs*slabBytes).Pointer()
+		w.State.SlabLocks, w.State.Slabs = device.Alloc[int32](scope, slabs).Pointer(), int32(slabs)
+	}
+	return w, scope.Err()
+}
+
+// Float32s narrows a model's numbers to the kernels' precision.
+func Float32s(values []float64) []float32 {
+	narrow := make([]float32, len(values))
+	for i, value := range values {
+		narrow[i] = float32(value)
+	}
+	return narrow
+}
+
+// SetAll puts every world in one state.
+func (w *Worlds) SetAll(key mjcf.Keyframe) error {
+	m := w.Model
+	if len(key.Qpos) != len(m.Qpos0) || len(key.Qvel) != len(m.Dofs) || len(key.Ctrl) != len(m.Actuators) {
+		return errors.New("the keyframe does not have the model's sizes")
+	}
+	fill := func(buffer device.Buffer[float32], row []float64) error {
+		return buffer.Write(0, slices.Repeat(Float32s(row), w.Count))
+	}
+	return errors.Join(fill(w.Qpos, key.Qpos), fill(w.Qvel, key.Qvel), fill(w.Ctrl, key.Ctrl), fill(w.WarmStart, m.Rest().Qvel))
+}
+
+// Totals sums the counters of all worlds, since they were made.
+type Totals struct {
+	Contacts, Rows, Iterations uint64
+	Diverged                   int // worlds
+}
+
+// Totals reads the counters.
+func (w *Worlds) Totals() (Totals, error) {
+	counters, err := w.Counters.ReadAll()
+	var t Totals
+	for _, c := range counters {
+		t.Contacts += c.TotalContacts
+		t.Rows += c.TotalRows
+		t.Iterations += c.TotalIterations
+		t.Diverged += int(c.Diverged)
+	}
+	return t, err
+}
+
+// Hash identifies the bits of all positions and velocities.
+func (w *Worlds) Hash() (string, error) {
+	hash := sha256.New()
+	for _, buffer := range []device.Buffer[float32]{w.Qpos, w.Qvel} {
+		values, err := buffer.ReadAll()
+		if err != nil {
+			return "", err
+		}
+		if err := binary.Write(hash, binary.LittleEndian, values); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), nil
+}

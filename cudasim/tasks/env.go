@@ -1,0 +1,154 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/physics"
+)
+
+// Config sizes and seeds a task's environments.
+type Config struct {
+	Envs int // zero means the task's own number
+	Seed uint64
+	// Split gives each dt of physics a launch of its own, so that StepTimed can time physics
+	// apart from the rest. It is slower.
+	Split bool
+	physics.Tuning
+}
+
+type clock struct {
+	EpisodeSteps int32
+	Ticks        uint32 // steps and resets so far: the counter of the random numbers
+}
+
+type envArgs struct {
+	Physics                                physics.State
+	Actions, Observations, Memory, Rewards device.Pointer[float32]
+	Terminated, TimedOut                   device.Pointer[bool]
+	Clocks                                 device.Pointer[clock]
+	Seed                                   uint64
+}
+
+type splitArgs struct {
+	Env  envArgs
+	Last bool
+}
+
+// Env is many environments of one task. Each array has one row for each environment.
+type Env struct {
+	*physics.Worlds
+	Task Task
+
+	Actions, Observations, Rewards device.Buffer[float32]
+	// An environment with either flag set has been reset, and shows its next episode's first
+	// observation.
+	Terminated, TimedOut device.Buffer[bool]
+
+	scope       *device.Scope
+	reset, draw device.Graph
+	stages      []stage
+}
+
+// stage is one launch of a step.
+type stage struct {
+	device.Graph
+	isPhysics bool
+}
+
+// New compiles the task's kernels. Call Reset before the first Step.
+func New(ctx context.Context, d *device.Device, task Task, config Config) (*Env, error) {
+	e := &Env{Task: task, scope: d.NewScope()}
+	if err := e.build(ctx, d, config); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+func (e *Env) build(ctx context.Context, d *device.Device, config Config) error {
+	model, err := e.Task.Model()
+	if err != nil {
+		return err
+	}
+	plan, err := physics.NewPlan(model, d.Info.GPU != nil, config.Tuning)
+	if err != nil {
+		return err
+	}
+	program, err := e.Task.Program(plan, config.Split)
+	if err != nil {
+		return err
+	}
+	if e.Worlds, err = physics.NewWorlds(e.scope, plan, cmp.Or(config.Envs, e.Task.DefaultEnvs())); err != nil {
+		return err
+	}
+	args := e.allocate(config.Seed)
+	e.bind(e.scope.Load(ctx, program), args, config.Split)
+	return e.scope.Err()
+}
+
+func (e *Env) allocate(seed uint64) *envArgs {
+	e.Actions = device.Alloc[float32](e.scope, e.Ctrl.Len())
+	e.Observations = device.Alloc[float32](e.scope, e.Count*e.Task.Observations)
+	e.Rewards = device.Alloc[float32](e.scope, e.Count)
+	e.Terminated = device.Alloc[bool](e.scope, e.Count)
+	e.TimedOut = device.Alloc[bool](e.scope, e.Count)
+	return &envArgs{
+		Physics: e.State, Actions: e.Actions.Pointer(), Observations: e.Observations.Pointer(), Rewards: e.Rewards.Pointer(),
+		Terminated: e.Terminated.Pointer(), TimedOut: e.TimedOut.Pointer(), Seed: seed,
+		Memory: device.Alloc[float32](e.scope, e.Count*e.Task.Memory).Pointer(),
+		Clocks: device.Alloc[clock](e.scope, e.Count).Pointer(),
+	}
+}
+
+func (e *Env) bind(module device.Module, args *envArgs, split bool) {
+	graph := func(kernel string) device.Graph { return e.scope.Capture(device.Bind(module, kernel, args, e.Count)) }
+	e.reset, e.draw = graph("resetAll"), graph("drawActions")
+	if !split {
+		e.stages = []stage{{Graph: graph("stepFused")}}
+		return
+	}
+	e.stages = []stage{{Graph: graph("applyActions")}}
+	for remaining := e.Task.Decimation(); remaining > 0; remaining-- {
+		dt := device.Bind(module, "simulateDt", &splitArgs{*args, remaining == 1}, e.Count)
+		e.stages = append(e.stages, stage{e.scope.Capture(dt), true})
+	}
+	e.stages = append(e.stages, stage{Graph: graph("concludeStep")})
+}
+
+// Reset starts a new episode in every environment.
+func (e *Env) Reset() error { return e.reset.Run() }
+
+// DrawActions fills Actions with values uniform in ±1, which are new after each Step or Reset.
+func (e *Env) DrawActions() error { return e.draw.Run() }
+
+// Step applies Actions for one control period, and returns when the device is done.
+func (e *Env) Step() error {
+	_, err := e.StepTimed()
+	return err
+}
+
+// StepTimed is Step. With Config.Split it also returns the time that physics took.
+func (e *Env) StepTimed() (inPhysics time.Duration, err error) {
+	for _, s := range e.stages {
+		if s.isPhysics {
+			start := time.Now()
+			err = s.Run()
+			inPhysics += time.Since(start)
+		} else {
+			err = s.Run()
+		}
+		if err != nil {
+			break
+		}
+	}
+	return inPhysics, err
+}
+
+// DataBytes returns the device memory that the environments hold.
+func (e *Env) DataBytes() int { return e.scope.Bytes() }
+
+// Close frees the environments.
+func (e *Env) Close() error { return e.scope.Close() }

@@ -1,0 +1,50 @@
+// The parts of an environment step, which the fused and the split kernels both put together.
+#pragma once
+#include "task_kernel.cuh"
+
+FN void beginStep(World& w, const EnvArgs& args, int world) {
+  loadState(w, args.physics, world);
+  team::sync();
+  task::act(w, Environment(args, world));
+  team::sync();
+}
+
+FN void simulate(World& w, const EnvArgs& args, int world, int steps, bool senseLast) {
+  Tally tally = {};
+  UNROLL_ON_GPU(1) for (int remaining = steps; remaining > 0; remaining--) {
+    step(w, args.physics, world, tally, [&](const Constraints& constraints) {
+      if (remaining == 1 && senseLast) task::sense(w, constraints, Environment(args, world));
+    });
+  }
+  account(w, args.physics, world, tally);
+}
+
+// Resets the world if asked, observes it, and stores it with its clock.
+FN void startNextStep(World& w, const EnvArgs& args, int world, Clock clock, bool reset) {
+  Environment env(args, world);
+  if (reset) {
+    team::sync();
+    task::reset(w, env, Random(args.seed, RESETS, world, clock.ticks));
+    each<NV>([&](Item dof) { w.qacc[dof] = 0; });
+    team::sync();
+    clock.episodeSteps = 0;
+  }
+  task::observe(w, env, reset);
+  storeState(w, args.physics, world);
+  clock.ticks++;
+  if (team::leader()) args.clocks[world] = clock;
+}
+
+FN void endStep(World& w, const EnvArgs& args, int world, Clock clock) {
+  bool timedOut = ++clock.episodeSteps >= EPISODE_STEPS;
+  Outcome outcome = task::judge(w, Environment(args, world));
+  if (team::leader()) args.rewards[world] = outcome.reward, args.terminated[world] = outcome.terminated, args.timedOut[world] = timedOut;
+  startNextStep(w, args, world, clock, timedOut || outcome.terminated);
+}
+
+KERNEL(resetAll, EnvArgs, World) { startNextStep(w, args, item, args.clocks[item], true); }
+
+KERNEL(drawActions, EnvArgs, NoWorkspace) {
+  Random random(args.seed, ACTIONS, item, args.clocks[item].ticks);
+  each<NU>([&](Item i) { args.actions[(long long)item * NU + i] = random.within(i, 1); });
+}

@@ -1,0 +1,9 @@
+// A whole environment step in one launch.
+#include "episode.cuh"
+
+KERNEL(stepFused, EnvArgs, World) {
+  Clock clock = args.clocks[item];
+  beginStep(w, args, item);
+  simulate(w, args, item, DECIMATION * SIM_SUBSTEPS, true);
+  endStep(w, args, item, clock);
+}

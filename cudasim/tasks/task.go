@@ -1,0 +1,169 @@
+// Package tasks runs reinforcement-learning environments on the physics engine.
+//
+// A task is three files in builtin: a TOML preset, the robot and the kernel that it names.
+package tasks
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/simbench/simbench/cudasim/mjcf"
+)
+
+//go:embed builtin kernels
+var files embed.FS
+
+// maxCount bounds the settings that count things.
+const maxCount = 1 << 24
+
+// Task is an environment's definition. Its methods return changed copies.
+type Task struct {
+	ID           string
+	Summary      string
+	Robot        string
+	Kernel       string
+	Observations int
+	// Memory is how many numbers the kernel keeps for each environment.
+	Memory       int
+	SensedBodies []string `toml:"sensed_bodies"`
+	// Settings holds int64, float64 and bool values.
+	Settings map[string]any
+	// Presets are named groups of settings.
+	Presets map[string]map[string]any
+}
+
+var registry = sync.OnceValue(func() []Task {
+	paths, _ := fs.Glob(files, "builtin/*.toml")
+	all := make([]Task, len(paths))
+	for i, file := range paths {
+		// The files are part of the binary, so a fault here is a bug, which any test will meet.
+		if meta, err := toml.DecodeFS(files, file, &all[i]); err != nil || len(meta.Undecoded()) > 0 {
+			panic(fmt.Sprint(file, ": ", err, meta.Undecoded()))
+		}
+	}
+	// Simplest first.
+	slices.SortStableFunc(all, func(a, b Task) int { return a.Observations - b.Observations })
+	return all
+})
+
+// All lists the built-in tasks.
+func All() []Task { return slices.Clone(registry()) }
+
+// Find returns the task with this id.
+func Find(id string) (Task, error) {
+	var ids []string
+	for _, t := range registry() {
+		if t.ID == id {
+			return t, nil
+		}
+		ids = append(ids, t.ID)
+	}
+	return Task{}, fmt.Errorf("unknown task %q; the tasks are %s", id, strings.Join(ids, ", "))
+}
+
+// PresetNames lists the task's presets.
+func (t Task) PresetNames() []string { return slices.Sorted(maps.Keys(t.Presets)) }
+
+// WithPreset applies a named group of settings.
+func (t Task) WithPreset(name string) (Task, error) {
+	preset, found := t.Presets[name]
+	if !found {
+		return t, fmt.Errorf("%s has no preset %q; it has %s", t.ID, name, listOrNone(t.PresetNames()))
+	}
+	t.Settings = maps.Clone(t.Settings)
+	maps.Copy(t.Settings, preset)
+	return t, nil
+}
+
+func listOrNone(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	return strings.Join(names, ", ")
+}
+
+// With changes one setting. The text must spell a value of the setting's type.
+func (t Task) With(key, text string) (Task, error) {
+	var value any
+	var valid bool
+	var wanted string
+	switch t.Settings[key].(type) {
+	case bool:
+		on, err := strconv.ParseBool(text)
+		value, valid, wanted = on, err == nil, "true or false"
+	case int64:
+		count, err := strconv.ParseInt(text, 10, 64)
+		value, valid, wanted = count, err == nil && count >= 1 && count <= maxCount, fmt.Sprintf("a whole number from 1 to %d", maxCount)
+	case float64:
+		number, err := strconv.ParseFloat(text, 64)
+		value, valid, wanted = number, err == nil && math.Abs(number) <= math.MaxFloat32, "a finite number"
+		if key == "sim.dt" || key == "episode_length_s" {
+			valid, wanted = valid && number >= 1e-9, "a positive number of seconds"
+		}
+	default:
+		return t, fmt.Errorf("%s has no setting %q; it has %s", t.ID, key, listOrNone(slices.Sorted(maps.Keys(t.Settings))))
+	}
+	if !valid {
+		return t, fmt.Errorf("the setting %s must be %s, not %q", key, wanted, text)
+	}
+	t.Settings = maps.Clone(t.Settings)
+	t.Settings[key] = value
+	return t, nil
+}
+
+func (t Task) count(key string) int       { return int(t.Settings[key].(int64)) }
+func (t Task) seconds(key string) float64 { return t.Settings[key].(float64) }
+
+// DefaultEnvs is the task's own number of environments.
+func (t Task) DefaultEnvs() int { return t.count("scene.num_envs") }
+
+// Decimation is how many periods of dt an action is held for.
+func (t Task) Decimation() int { return t.count("decimation") }
+
+// PhysicsSteps is how many steps of physics one environment step takes.
+func (t Task) PhysicsSteps() int { return t.Decimation() * t.count("sim.substeps") }
+
+func (t Task) controlPeriod() float64 { return t.seconds("sim.dt") * float64(t.Decimation()) }
+
+// EpisodeSteps is the length at which an episode times out.
+func (t Task) EpisodeSteps() int {
+	const rounding = 1e-9
+	return int(min(math.Ceil(t.seconds("episode_length_s")/t.controlPeriod()*(1-rounding)), math.MaxInt32))
+}
+
+// maxPhysicsSteps keeps one launch short enough to interrupt.
+const maxPhysicsSteps = 1024
+
+// Model compiles the robot, with the task's timestep and self-collision.
+func (t Task) Model() (*mjcf.Model, error) {
+	if t.PhysicsSteps() > maxPhysicsSteps {
+		return nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
+	}
+	model, err := mjcf.CompileFS(files, path.Join("builtin", t.Robot))
+	if err != nil {
+		return nil, err
+	}
+	model.Option.Timestep = t.seconds("sim.dt") / float64(t.count("sim.substeps"))
+	if on, applies := t.Settings["self_collision"].(bool); applies {
+		for i := range model.Geoms {
+			// A geom of the robot always accepts the ground's contacts, and starts its own only here.
+			if geom := &model.Geoms[i]; model.Bodies[geom.Body].Weld != 0 {
+				geom.ConType = 0
+				if on {
+					geom.ConType = geom.ConAffinity
+				}
+			}
+		}
+	}
+	return model, nil
+}
