@@ -13,6 +13,7 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/text v0.45.0
 	gonum.org/v1/gonum v0.17.0
+	pgregory.net/rapid v1.3.0
 )
 
 require github.com/nlpodyssey/gopickle v0.3.0 // indirect

@@ -12,7 +12,7 @@ import (
 // Header writes Go values and types as C++, so that a layout is declared once.
 // Only numbers and Go's own identifiers are written: no text from a model reaches a kernel.
 //
-// float64 becomes float, and a named array or struct becomes the C++ type of that name.
+// float64 becomes real, and a named array or struct becomes the C++ type of that name.
 type Header struct{ text strings.Builder }
 
 // String returns the header's text.
@@ -72,7 +72,7 @@ func (Pointer[T]) target() reflect.Type { return reflect.TypeFor[T]() }
 var cppScalars = map[reflect.Kind]string{
 	reflect.Bool: "bool", reflect.Int: "int", reflect.Int32: "int", reflect.Int64: "long long", reflect.Uint8: "unsigned char",
 	reflect.Uint16: "unsigned short", reflect.Uint32: "unsigned", reflect.Uint64: "unsigned long long",
-	reflect.Float32: "float", reflect.Float64: "float",
+	reflect.Float32: "float", reflect.Float64: "real",
 }
 
 func cppType(t reflect.Type) string {
@@ -90,7 +90,7 @@ func cppLiteral(v reflect.Value) string {
 	switch {
 	case v.CanFloat():
 		finite := max(-math.MaxFloat32, min(v.Float(), math.MaxFloat32))
-		return strconv.FormatFloat(finite+0, 'e', -1, 32) + "f"
+		return strconv.FormatFloat(finite+0, 'e', -1, 64)
 	case v.CanInt():
 		return strconv.FormatInt(v.Int(), 10)
 	case v.CanUint():

@@ -4,9 +4,9 @@
 // Every lane of a team must reach each team:: call. Lanes exchange data through the workspace,
 // with team::sync() between a write and another lane's access.
 //
-// team_config.h supplies TEAM and RESIDENT_WARPS, the occupancy that limits a kernel's registers.
+// target.h supplies TEAM, RESIDENT_WARPS and the type `real`; see Target.
 #pragma once
-#include "team_config.h"
+#include "target.h"
 
 #define PRAGMA(text) _Pragma(#text)
 
@@ -63,13 +63,20 @@ FN T sum(T value) {
   return value;
 }
 
+// Takes a lock for the whole team. Every lane makes the attempt, though only the leader's can
+// succeed: a branch inside a waiting loop would cost the compiler its proof of convergence.
 FN bool tryLock(int* lock) {
-  if (atomicCAS(lock, 0, 1) == 0) return true;
-  __nanosleep(100);
-  return false;
+  bool taken = ballot(atomicCAS(lock, lane() == 0 ? 0 : -1, 1) == 0) & 1;
+  __threadfence();
+  sync();
+  return taken;
 }
-FN void unlock(int* lock) { atomicExch(lock, 0); }
-FN void fence() { __threadfence(); }
+
+FN void unlock(int* lock) {
+  __threadfence();
+  sync();
+  if (lane() == 0) atomicExch(lock, 0);
+}
 
 // Adds to a total that only this lane touches. An atomic spares it the wait for the old value.
 FN void accumulate(unsigned long long* total, unsigned amount) { atomicAdd(total, (unsigned long long)amount); }
@@ -91,11 +98,13 @@ FN bool tryLock(int* lock) {
   return false;
 }
 FN void unlock(int* lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
-FN void fence() {}
 FN void accumulate(unsigned long long* total, unsigned amount) { *total += amount; }
 #endif
 
 FN bool leader() { return lane() == 0; }
+
+// Also use it on conditions that all lanes already agree on: a vote proves that to the compiler,
+// which otherwise guards each later exchange against divergence.
 FN bool any(bool yes) { return ballot(yes) != 0; }
 
 // Gives each lane that wants one the next place in a list of `length`, in lane order.

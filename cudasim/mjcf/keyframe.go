@@ -1,9 +1,9 @@
 package mjcf
 
 import (
-"slices"
+	"slices"
 
-"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Rest returns the state that a model has without a keyframe: Qpos0, still and uncontrolled.

@@ -48,7 +48,9 @@ func checkAgreement(t *testing.T, sim *Sim, c simtest.Case) {
 	t.Helper()
 	loadReferenceStates(t, sim, c)
 	simtest.Must(t, sim.Step())
-	reference := func(name string) [][]float32 { return simtest.Rows(simtest.Values[float32](t, c, name), referenceStates) }
+	reference := func(name string) [][]float32 {
+		return simtest.Rows(simtest.Values[float32](t, c, name), referenceStates)
+	}
 	before, wantQvel, wantQpos := reference("qvel"), reference("next_qvel"), reference("next_qpos")
 	contacts, rows := reference("ncon"), reference("nefc")
 	qvel, qpos := simtest.Rows(read(t, sim.Qvel), sim.Count), simtest.Rows(read(t, sim.Qpos), sim.Count)

@@ -126,6 +126,7 @@ func (p *Plan) newPair(a, b *mjcf.Geom) (pair, error) {
 		mu2 := added.Friction * added.Friction
 		added.InverseWeight = weight * (1 + mu2) * 2 * mu2 / p.model.Option.ImpRatio
 	}
+	p.noteStiffness(added, weight)
 	return added, nil
 }
 
@@ -161,10 +162,13 @@ func (p *Plan) addBallLimits() {
 		}
 		link := id + 1
 		p.ballLimits = append(p.ballLimits, ballLimit{link, joint.Limit.Range[1] - joint.Margin})
-		p.pairs = append(p.pairs, pair{
+		weight := p.model.Dofs[joint.FirstDof].InvWeight
+		added := pair{
 			FirstLink: uint8(p.links[link].Parent), SecondLink: uint8(link),
-			InverseWeight: 4 * p.model.Dofs[joint.FirstDof].InvWeight, Softness: p.softnessIndex(joint.Softness),
-		})
+			InverseWeight: 4 * weight, Softness: p.softnessIndex(joint.Softness),
+		}
+		p.noteStiffness(added, weight)
+		p.pairs = append(p.pairs, added)
 		p.maxContacts++
 	}
 }

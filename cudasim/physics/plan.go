@@ -16,9 +16,6 @@ import (
 //go:embed kernels
 var kernels embed.FS
 
-// minTolerance is the tightest solver tolerance that float32 can meet.
-const minTolerance = 1e-6
-
 // Tuning changes how fast worlds step, and their rounding, but not their physics.
 // A zero field is chosen from the model.
 type Tuning struct {
@@ -47,6 +44,7 @@ type Plan struct {
 
 	limitSides, planePairs, maxContacts int
 	tuning                              Tuning
+	float64                             bool
 }
 
 // NewPlan lays a model out for a GPU or for the CPU. An *mjcf.Error names what it cannot simulate.
@@ -78,7 +76,7 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	p.tuning.Team = cmp.Or(wanted.Team, team)
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
 	warps := 8
-	if p.tuning.Team > 1 && len(p.dofs) <= p.tuning.Team {
+	if p.tuning.Team > 1 && len(p.dofs) <= p.tuning.Team && !p.Float64() {
 		warps = 20
 	}
 	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, warps)
@@ -109,7 +107,7 @@ func (p *Plan) Program(name, main string, extra ...fs.FS) (device.Program, error
 	device.Declare[State](&h)
 	device.Declare[noiseArgs](&h)
 	program.Files["model.h"] = h.String()
-	return program, program.SetTeam(device.Team{Lanes: p.tuning.Team, ResidentWarps: p.tuning.ResidentWarps})
+	return program, program.SetTarget(device.Target{Team: p.tuning.Team, ResidentWarps: p.tuning.ResidentWarps, Float64: p.Float64()})
 }
 
 func (p *Plan) writeSizes(h *device.Header) {
@@ -128,7 +126,7 @@ func (p *Plan) writeSizes(h *device.Header) {
 	h.Constant("JUMP_ROUNDS", len(p.jumps())/len(p.links))
 	h.Constant("MAX_CONTACTS", p.maxContacts)
 	h.Constant("FAST_CONTACTS", p.tuning.FastContacts)
-	h.Constant("CONTACT_BYTES", contactBytes)
+	h.Constant("CONTACT_BYTES", p.contactBytes())
 }
 
 func (p *Plan) writeOptions(h *device.Header) {
@@ -137,7 +135,7 @@ func (p *Plan) writeOptions(h *device.Header) {
 	h.Constant("GRAVITY", option.Gravity)
 	h.Constant("ITERATIONS", option.Iterations)
 	// MuJoCo divides costs and gradients by this scale before it compares them.
-	h.Constant("TOLERANCE", max(option.Tolerance, minTolerance)*p.model.MeanInertia*float64(len(p.dofs)))
+	h.Constant("TOLERANCE", p.tolerance()*p.model.MeanInertia*float64(len(p.dofs)))
 	h.Constant("LINE_ITERATIONS", option.LsIterations)
 	h.Constant("LINE_TOLERANCE", option.LsTolerance)
 	implicitFast := option.Integrator == mjcf.ImplicitFast

@@ -15,7 +15,6 @@ import (
 const MaxWorlds = 1 << 24
 
 const (
-	contactBytes = 112
 	// Slabs for overflowing contacts get this much memory for each world. Worlds take turns when
 	// more of them overflow at once than there are slabs.
 	spillBytesPerWorld = 2560
@@ -73,7 +72,7 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 		Qpos: w.Qpos.Pointer(), Qvel: w.Qvel.Pointer(), WarmStart: w.WarmStart.Pointer(), Ctrl: w.Ctrl.Pointer(),
 		Counters: w.Counters.Pointer(),
 	}
-	if slabBytes := (plan.maxContacts - plan.tuning.FastContacts) * contactBytes; slabBytes > 0 {
+	if slabBytes := plan.maxContacts * plan.contactBytes(); plan.maxContacts > plan.tuning.FastContacts {
 		// No GPU runs more teams at once than this.
 		const mostAtOnce = 16384
 		slabs := min(count, mostAtOnce, max(minSlabs, count*spillBytesPerWorld/slabBytes))

@@ -31,6 +31,8 @@ type envArgs struct {
 	Terminated, TimedOut                   device.Pointer[bool]
 	Clocks                                 device.Pointer[clock]
 	Seed                                   uint64
+	// PhysicsSteps is no constant, because the compiler would then unroll whole steps.
+	PhysicsSteps int32
 }
 
 type splitArgs struct {
@@ -97,7 +99,7 @@ func (e *Env) allocate(seed uint64) *envArgs {
 	e.TimedOut = device.Alloc[bool](e.scope, e.Count)
 	return &envArgs{
 		Physics: e.State, Actions: e.Actions.Pointer(), Observations: e.Observations.Pointer(), Rewards: e.Rewards.Pointer(),
-		Terminated: e.Terminated.Pointer(), TimedOut: e.TimedOut.Pointer(), Seed: seed,
+		Terminated: e.Terminated.Pointer(), TimedOut: e.TimedOut.Pointer(), Seed: seed, PhysicsSteps: int32(e.Task.PhysicsSteps()),
 		Memory: device.Alloc[float32](e.scope, e.Count*e.Task.Memory).Pointer(),
 		Clocks: device.Alloc[clock](e.scope, e.Count).Pointer(),
 	}

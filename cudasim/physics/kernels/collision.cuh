@@ -14,7 +14,7 @@ FN void placeShapes(World& w) {
 }
 
 struct Touch {
-  float distance;
+  real distance;
   Vec3 position, normal;
 };
 
@@ -32,10 +32,10 @@ FN void collideWithPlanes(World& w, ContactList& contacts) {
     int plane = pairs.first[pair], geom = pairs.second[pair];
     Shape shape = w.setup.collision.shapes[geom];
     Vec3 normal = planes.normal[plane];
-    float level = planes.level[plane] - dot(normal, collisionOrigin(w));
+    real level = planes.level[plane] - dot(normal, collisionOrigin(w));
     UNROLL for (int end = 0; end < 2; end++) {
       Vec3 centre = end == 0 ? shape.centre + shape.halfAxis : shape.centre - shape.halfAxis;
-      float distance = dot(centre, normal) - level - shape.radius;
+      real distance = dot(centre, normal) - level - shape.radius;
       Touch touch = {distance, centre - (shape.radius + distance / 2) * normal, normal};
       addTouch(contacts, busy && (end == 0 || geoms.isCapsule[geom]), pair, touch, shape.halfAxis);
     }
@@ -44,17 +44,17 @@ FN void collideWithPlanes(World& w, ContactList& contacts) {
 }
 
 // The touch between the spheres at parameters s and t, in -1..1, of two shapes' axes.
-FN Touch touchAt(Shape a, float s, Shape b, float t) {
+FN Touch touchAt(Shape a, real s, Shape b, real t) {
   Vec3 from = a.centre + s * a.halfAxis, between = b.centre + t * b.halfAxis - from;
-  float gap = length(between);
+  real gap = length(between);
   Vec3 normal = (1 / gap) * between;
   if (UNLIKELY(gap < MIN_VALUE)) normal = normalize(cross(a.halfAxis, b.halfAxis));
-  float distance = gap - a.radius - b.radius;
+  real distance = gap - a.radius - b.radius;
   return {distance, from + (a.radius + distance / 2) * normal, normal};
 }
 
 // The parameter of the point of a shape's axis that is nearest to another point.
-FN float nearestOn(Shape shape, Vec3 point) {
+FN real nearestOn(Shape shape, Vec3 point) {
   return lesser(greater(dot(shape.halfAxis, point - shape.centre) / greater(dot(shape.halfAxis, shape.halfAxis), 1e-30f), -1), 1);
 }
 
@@ -62,9 +62,9 @@ FN float nearestOn(Shape shape, Vec3 point) {
 FN void collideParallel(ContactList& contacts, bool parallel, int pair, Shape a, Shape b) {
   int found = 0;
   UNROLL_ON_GPU(1) for (int end = 0; end < 4; end++) {
-    float side = end % 2 == 0 ? 1 : -1;
-    float s = end < 2 ? side : nearestOn(a, b.centre + side * b.halfAxis);
-    float t = end < 2 ? nearestOn(b, a.centre + side * a.halfAxis) : side;
+    real side = end % 2 == 0 ? 1 : -1;
+    real s = end < 2 ? side : nearestOn(a, b.centre + side * b.halfAxis);
+    real t = end < 2 ? nearestOn(b, a.centre + side * a.halfAxis) : side;
     Touch touch = touchAt(a, s, b, t);
     addTouch(contacts, parallel && found < 2, pair, touch, {});
     found += touch.distance < pairs.margin[pair];
@@ -75,14 +75,14 @@ FN void collideShapes(World& w, ContactList& contacts, int pair, bool busy) {
   int first = pairs.first[pair], second = pairs.second[pair];
   Shape a = w.setup.collision.shapes[first], b = w.setup.collision.shapes[second];
   Vec3 across = cross(a.halfAxis, b.halfAxis);
-  float determinant = dot(across, across);
-  // MuJoCo's threshold, widened by what float32 makes of an exact zero.
+  real determinant = dot(across, across);
+  // MuJoCo's threshold, widened by what a float32 state makes of an exact zero.
   bool degenerate = determinant < MIN_VALUE + 1e-13f * dot(a.halfAxis, a.halfAxis) * dot(b.halfAxis, b.halfAxis);
   bool parallel = busy && degenerate && geoms.isCapsule[first] && geoms.isCapsule[second];
 
   // Start from the nearest points of the two lines, and let each segment clamp the other.
-  float s = degenerate ? 0 : lesser(greater(dot(cross(b.centre - a.centre, b.halfAxis), across) / determinant, -1), 1);
-  float t = nearestOn(b, a.centre + s * a.halfAxis);
+  real s = degenerate ? 0 : lesser(greater(dot(cross(b.centre - a.centre, b.halfAxis), across) / determinant, -1), 1);
+  real t = nearestOn(b, a.centre + s * a.halfAxis);
   s = nearestOn(a, b.centre + t * b.halfAxis);
   addTouch(contacts, busy && !parallel, pair, touchAt(a, s, b, t), {});
   if (UNLIKELY(team::any(parallel))) collideParallel(contacts, parallel, pair, a, b);
@@ -105,12 +105,30 @@ FN int broadPhase(World& w) {
   return count;
 }
 
-FN void collide(World& w, ContactList& contacts) {
-  if constexpr (NPAIR > 0) {
+FN void addBallLimits(World& w, ContactList& contacts) {
+  inBatches(BALL_LIMITS, [&](int limit, bool busy) {
+    int link = ballLimits.link[limit];
+    Vec3 turn = rotationVector(loadQuat(w.qpos + links.firstQpos[link]));
+    real depth = length(turn) - ballLimits.angle[limit];
+    contacts.add(busy && depth > 0, [&](Contact& contact) {
+      contact.position = {}, contact.normal = -rotate(w.orientation[link], normalize(turn)), contact.tangent = {};
+      contact.residual.x = -depth, contact.pair = NPAIR + limit;
+    });
+  });
+}
+
+// Fills the list, twice in the rare case that the first try overflows.
+FN void collide(World& w, const State& state, int world, ContactList& contacts) {
+  if constexpr (HAS_CONTACTS) {
     placeShapes(w);
-    collideWithPlanes(w, contacts);
-    if constexpr (NPAIR > PLANE_PAIRS) {
-      inBatches(broadPhase(w), [&](int candidate, bool busy) { collideShapes(w, contacts, w.setup.collision.candidates[candidate], busy); });
+    int candidates = NPAIR > PLANE_PAIRS ? broadPhase(w) : 0;
+    while (true) {
+      collideWithPlanes(w, contacts);
+      inBatches(candidates, [&](int candidate, bool busy) { collideShapes(w, contacts, w.setup.collision.candidates[candidate], busy); });
+      contacts.touching = contacts.count;
+      addBallLimits(w, contacts);
+      if (contacts.holds(contacts.count)) break;
+      contacts.moveToSlab(state, world);
     }
     team::sync();
   }

@@ -4,36 +4,35 @@
 #include "contact_list.cuh"
 
 // The impedance, from 0 to 1, at a depth inside the margin.
-FN float impedance(int softness, float depth) {
-  float x = lesser(depth * softnesses.inverseWidth[softness], 1);
-  float midpoint = softnesses.midpoint[softness], power = softnesses.power[softness];
+FN real impedance(int softness, real depth) {
+  real x = lesser(depth * softnesses.inverseWidth[softness], 1);
+  real midpoint = softnesses.midpoint[softness], power = softnesses.power[softness];
   bool rising = x <= midpoint;
-  float span = rising ? midpoint : 1 - midpoint, along = rising ? x : 1 - x;
-  float curve = along * (ONLY_QUADRATIC_IMPEDANCE ? along / span : powf(along / span, power - 1));
-  float low = softnesses.minImpedance[softness];
+  real span = rising ? midpoint : 1 - midpoint, along = rising ? x : 1 - x;
+  real curve = along * (ONLY_QUADRATIC_IMPEDANCE ? along / span : pow(along / span, power - 1));
+  real low = softnesses.minImpedance[softness];
   return low + (rising ? curve : 1 - curve) * (softnesses.maxImpedance[softness] - low);
 }
 
 struct Softened {
-  float weight;
-  float spring;   // the residual's share from the depth
-  float damping;  // and its share from a unit of velocity
+  real weight;
+  real spring;   // the residual's share from the depth
+  real damping;  // and its share from a unit of velocity
 };
 
-FN Softened soften(int softness, float depth, float inverseWeight) {
-  float d = impedance(softness, depth);
+FN Softened soften(int softness, real depth, real inverseWeight) {
+  real d = impedance(softness, depth);
   return {d / greater((1 - d) * inverseWeight, MIN_VALUE), -softnesses.stiffness[softness] * d * depth, softnesses.damping[softness]};
 }
 
 // The limit of a hinge or a slide. Its Jacobian is +-1 on its own dof.
 struct Limit {
-  float sign, weight, residual;
+  real sign, weight, residual;
 };
 
 struct Constraints {
   ContactList contacts;
   Owned<Limit, NV> limits[atLeastOne(LIMIT_SIDES)];
-  int collisions;  // contacts, without the limits of ball joints
   int rows;
 };
 
@@ -42,10 +41,10 @@ FN int prepareLimits(const World& w, Constraints& constraints) {
   int rows = 0;
   UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
     each<NV>([&](Item dof) {
-      float q = w.qpos[dofs.qpos[dof]];
-      float below = dofs.lower[dof] - q, above = q - dofs.upper[dof];
+      real q = w.qpos[dofs.qpos[dof]];
+      real below = dofs.lower[dof] - q, above = q - dofs.upper[dof];
       bool lower = LIMIT_SIDES == 2 ? side == 0 : below > above;
-      float depth = lower ? below : above, sign = lower ? 1 : -1;
+      real depth = lower ? below : above, sign = lower ? 1 : -1;
       Limit limit = {0, 0, 1};
       if (depth > 0) {
         Softened soft = soften(dofs.softness[dof], depth, dofs.inverseWeight[dof]);
@@ -56,19 +55,6 @@ FN int prepareLimits(const World& w, Constraints& constraints) {
     });
   }
   return rows;
-}
-
-FN void addBallLimits(World& w, ContactList& contacts) {
-  inBatches(BALL_LIMITS, [&](int limit, bool busy) {
-    int link = ballLimits.link[limit];
-    Vec3 turn = rotationVector(loadQuat(w.qpos + links.firstQpos[link]));
-    float depth = length(turn) - ballLimits.angle[limit];
-    contacts.add(busy && depth > 0, [&](Contact& contact) {
-      contact.position = {}, contact.normal = -rotate(w.orientation[link], normalize(turn)), contact.tangent = {};
-      contact.residual.x = -depth, contact.pair = NPAIR + limit;
-    });
-  });
-  team::sync();
 }
 
 FN bool isAngular(const Contact& contact) { return BALL_LIMITS > 0 && contact.pair >= NPAIR; }
@@ -91,14 +77,14 @@ FN Quad edges(Vec3 v) { return {v.x + v.y, v.x - v.y, v.x + v.z, v.x - v.z}; }
 
 // The force, in the world's axes, of the four rows' forces.
 FN Vec3 pyramidForce(const Contact& contact, Quad rows) {
-  const float* f = rows.at;
+  const real* f = rows.at;
   return (f[0] + f[1] + f[2] + f[3]) * contact.normal + contact.friction * (f[0] - f[1]) * contact.tangent +
          contact.friction * (f[2] - f[3]) * cross(contact.normal, contact.tangent);
 }
 
 // MuJoCo's choice of first tangent, which matters because a pyramid is not round.
 FN Vec3 chooseTangent(Vec3 normal, Vec3 hint) {
-  if (dot(hint, hint) == 0) hint = fabsf(normal.y) < 0.5f ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+  if (dot(hint, hint) == 0) hint = fabs(normal.y) < 0.5f ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
   return normalize(cross(cross(normal, hint), normal));
 }
 
@@ -122,14 +108,12 @@ FN int prepareContacts(World& w, const ContactList& contacts) {
 }
 
 FN void prepareConstraints(World& w, Constraints& constraints) {
-  constraints.collisions = constraints.contacts.count;
-  if constexpr (BALL_LIMITS > 0) addBallLimits(w, constraints.contacts);
   constraints.rows = team::sum(prepareLimits(w, constraints) + prepareContacts(w, constraints.contacts));
 }
 
 // The total force of a contact on its second link.
 FN Vec3 contactForce(const Contact& contact) {
   Quad rows = edges(contact.residual);
-  UNROLL for (float& row : rows.at) row = -contact.weight * lesser(row, 0);
+  UNROLL for (real& row : rows.at) row = -contact.weight * lesser(row, 0);
   return pyramidForce(contact, rows);
 }

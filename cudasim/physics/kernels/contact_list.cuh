@@ -1,61 +1,44 @@
-// A step's contacts. The first FAST_CONTACTS live in the workspace. A world with more borrows a
-// slab of device memory that holds all the contacts the model can have, so none is ever dropped.
+// A step's contacts. Up to FAST_CONTACTS live in the workspace. A world with more borrows a slab
+// of device memory that holds all the contacts the model can have, so none is ever dropped.
 #pragma once
 #include "world.cuh"
 
 constexpr bool HAS_CONTACTS = MAX_CONTACTS > 0;
-constexpr int SLAB_CONTACTS = MAX_CONTACTS - FAST_CONTACTS;
+constexpr bool CAN_OVERFLOW = MAX_CONTACTS > FAST_CONTACTS;
 
 struct ContactList {
-  World& w;
-  const State& state;
-  int world;
+  Contact* items;
   int count = 0;
   int grounded = 0;  // the first contacts are with planes: their first link is the world
+  int touching = 0;  // after these, between geoms, come the limits of ball joints
   int slab = -1;
 
-  FN Contact* spilled() const { return reinterpret_cast<Contact*>(state.spill) + (long long)slab * SLAB_CONTACTS; }
+  FN bool holds(int contacts) const { return !CAN_OVERFLOW || contacts <= FAST_CONTACTS || slab >= 0; }
 
-  // Waits for a slab. Whoever holds one is running and needs no other, so one always comes free.
-  FN void borrowSlab() {
-    if (team::leader()) {
-      slab = world % state.slabs;
-      while (!team::tryLock(state.slabLocks + slab)) slab = (slab + 1) % state.slabs;
-      team::fence();
-    }
-    team::sync();
-    slab = team::broadcast(slab, 0);
+  // Starts the list again in a slab. Whoever holds one is running and needs no other, so one
+  // always comes free.
+  FN void moveToSlab(const State& state, int world) {
+    slab = world % state.slabs;
+    while (!team::tryLock(state.slabLocks + slab)) slab = slab + 1 < state.slabs ? slab + 1 : 0;
+    items = reinterpret_cast<Contact*>(state.spill) + (long long)slab * MAX_CONTACTS;
+    count = 0;
   }
 
-  FN void release() {
-    if (SLAB_CONTACTS == 0 || slab < 0) return;
-    team::fence();
-    team::sync();
-    if (team::leader()) team::unlock(state.slabLocks + slab);
+  FN void release(const State& state) const {
+    if (CAN_OVERFLOW && UNLIKELY(slab >= 0)) team::unlock(state.slabLocks + slab);
   }
 
-  // Has fill write a new contact, in each lane that has found one.
+  // Counts a new contact in each lane that has found one, and has fill write those that fit.
   template <class Fill>
   FN void add(bool found, Fill fill) {
     int place = team::append(count, found);
-    if (SLAB_CONTACTS > 0 && UNLIKELY(count > FAST_CONTACTS && slab < 0)) borrowSlab();
-    if (!found) return;
-    if (SLAB_CONTACTS > 0 && UNLIKELY(place >= FAST_CONTACTS)) {
-      fill(spilled()[place - FAST_CONTACTS]);
-    } else {
-      fill(w.contacts[place]);
-    }
+    if (found && holds(place + 1)) fill(items[place]);
   }
 
-  // Two loops, so that the usual one reads shared memory directly.
   template <class Work>
   FN void visit(int first, int last, int stride, Work work) const {
     if constexpr (HAS_CONTACTS) {
-      int c = first, lastFast = last < FAST_CONTACTS ? last : FAST_CONTACTS;
-      UNROLL_ON_GPU(1) for (; c < lastFast; c += stride) work(w.contacts[c]);
-      if (SLAB_CONTACTS > 0 && UNLIKELY(slab >= 0)) {
-        UNROLL_ON_GPU(1) for (; c < last; c += stride) work(spilled()[c - FAST_CONTACTS]);
-      }
+      UNROLL_ON_GPU(1) for (int c = first; c < last; c += stride) work(items[c]);
     }
   }
 

@@ -6,11 +6,11 @@ FN Inertia linkInertia(const World& w, int link) {
   Quat axes = w.orientation[link] * links.principalAxes[link];
   Vec3 moments = links.moments[link];
   Vec3 centre = w.position[link] + rotate(w.orientation[link], links.centre[link]);
-  float mass = links.mass[link];
+  real mass = links.mass[link];
   Vec3 moment = mass * centre;
   // The three principal axes' outer products sum to the identity, so two of them are enough.
   Vec3 x = firstAxis(axes), y = secondAxis(axes);
-  float isotropic = moments.z + dot(moment, centre);
+  real isotropic = moments.z + dot(moment, centre);
   Symmetric3 tensor = addOuter({isotropic, isotropic, isotropic}, -moment, centre);
   tensor = addOuter(addOuter(tensor, (moments.x - moments.z) * x, x), (moments.y - moments.z) * y, y);
   return {tensor, moment, mass};
@@ -27,7 +27,7 @@ FN void biasAccelerations(World& w) {
   });
   team::sync();
   each<6>([&](Item k) {
-    float sums[NLINK];
+    real sums[NLINK];
     UNROLL for (int link = 0; link < NLINK; link++) sums[link] = component(load[link].force, k);
     UNROLL for (int link = 1; link < NLINK; link++) component(load[link].force, k) = sums[link] += sums[links.parent[link]];
   });
@@ -46,7 +46,7 @@ FN void inverseDynamics(World& w) {
   });
   team::sync();
   each<LOAD_COMPONENTS>([&](Item k) {
-    float sums[NLINK];
+    real sums[NLINK];
     UNROLL for (int link = 1; link < NLINK; link++) sums[link] = component(load[link], k);
     UNROLL for (int link = NLINK - 1; link > 0; link--) {
       if (links.parent[link] != 0) sums[links.parent[link]] += sums[link];
@@ -56,9 +56,9 @@ FN void inverseDynamics(World& w) {
   team::sync();
 }
 
-FN float passiveForce(const World& w, int dof) {
-  const float* q = w.qpos + dofs.qpos[dof];
-  float stretch = q[0] - dofs.springRest[dof];
+FN real passiveForce(const World& w, int dof) {
+  const real* q = w.qpos + dofs.qpos[dof];
+  real stretch = q[0] - dofs.springRest[dof];
   if (HAS_QUATERNION_SPRING && dofs.inQuaternion[dof]) {
     stretch = dot(dofs.axis[dof], rotationVector(inverse(dofs.springOrientation[dof]) * loadQuat(q)));
   }
@@ -66,16 +66,16 @@ FN float passiveForce(const World& w, int dof) {
 }
 
 struct Actuation {
-  float force;
-  float damping;  // minus the force's derivative by the dof's velocity
+  real force;
+  real damping;  // minus the force's derivative by the dof's velocity
 };
 
 FN Actuation actuation(const World& w, int dof) {
   Actuation sum = {};
   for (int k = 0; k < DRIVES_PER_DOF; k++) {
     int drive = k * NV + dof;
-    float gear = drives.gear[drive];
-    float force = drives.gain[drive] * clamp(w.ctrl[drives.actuator[drive]], drives.minCtrl[drive], drives.maxCtrl[drive]);
+    real gear = drives.gear[drive];
+    real force = drives.gain[drive] * clamp(w.ctrl[drives.actuator[drive]], drives.minCtrl[drive], drives.maxCtrl[drive]);
     if (HAS_SERVO) force -= gear * (drives.kp[drive] * w.qpos[dofs.qpos[dof]] + drives.kv[drive] * w.qvel[dof]);
     bool saturated = force <= drives.minForce[drive] || force >= drives.maxForce[drive];
     if (HAS_SERVO && !saturated) sum.damping += gear * gear * drives.kv[drive];
@@ -89,8 +89,8 @@ FN Actuation actuation(const World& w, int dof) {
 // dof and an ancestor is the one's momentum dotted with the other's axis.
 struct Dynamics {
   Owned<Spatial, NV> momentum;       // of the dof's subtree, at unit rate
-  Owned<float, NV> gradient;         // M qacc minus all forces: zero at the solution
-  Owned<float, NV> implicitDamping;  // what the integrator treats implicitly, times the timestep
+  Owned<real, NV> gradient;         // M qacc minus all forces: zero at the solution
+  Owned<real, NV> implicitDamping;  // what the integrator treats implicitly, times the timestep
 };
 
 FN void smoothDynamics(World& w, Dynamics& dynamics) {

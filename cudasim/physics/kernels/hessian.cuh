@@ -5,7 +5,7 @@
 #include "matrix.cuh"
 
 // +1 for a row that has become active, -1 for one that has ceased to be.
-FN float switched(float before, float after) { return float(after < 0) - float(before < 0); }
+FN real switched(real before, real after) { return real(after < 0) - real(before < 0); }
 
 // Sets the contact's stiffness for its residual, and the force that its switched rows add to
 // what the previous quadratic model predicted.
@@ -15,7 +15,7 @@ FN void activate(Contact& contact, Vec3 residualBefore) {
     forces.at[row] = -contact.weight * switched(before.at[row], after.at[row]) * after.at[row];
     weights.at[row] = after.at[row] < 0 ? contact.weight : 0;
   }
-  const float* d = weights.at;
+  const real* d = weights.at;
   Vec3 n = contact.normal, t = contact.friction * contact.tangent, b = cross(n, t);
   Symmetric3 stiffness = addOuter({}, n, pyramidForce(contact, weights));
   stiffness = addOuter(stiffness, t, (d[0] - d[1]) * n + (d[0] + d[1]) * t);
@@ -53,14 +53,14 @@ FN void addCouplingContacts(World& w, const ContactList& contacts, const Owned<M
     Column x = {}, y = {}, z = {};
     each<NV>([&](Item dof) {
       const Mover& mover = movers[dof];
-      float sign = float(mover.moves(contact.second)) - float(mover.moves(contact.first));
+      real sign = real(mover.moves(contact.second)) - real(mover.moves(contact.first));
       Vec3 velocity = sign * motionAt(w, contact, mover.link, mover.axis), force = stiffness * velocity;
       dynamics.gradient[dof] = addDot(dynamics.gradient[dof], -velocity, contact.newForce);
       x[dof] = force.x, y[dof] = force.y, z[dof] = force.z;
       component(jacobian[0], dof) = velocity.x, component(jacobian[1], dof) = velocity.y, component(jacobian[2], dof) = velocity.z;
     });
     team::sync();
-    if (stiffness.xx + stiffness.yy + stiffness.zz > 0) {
+    if (team::any(stiffness.xx + stiffness.yy + stiffness.zz > 0)) {
       UNROLL_ON_GPU(MATRIX_UNROLL) for (int j = 0; j < NV; j++) {
         Vec3 velocity = {jacobian[0][j / 4].at[j % 4], jacobian[1][j / 4].at[j % 4], jacobian[2][j / 4].at[j % 4]};
         if (!ON_GPU && dot(velocity, velocity) == 0) continue;
@@ -75,7 +75,7 @@ FN void addCouplingContacts(World& w, const ContactList& contacts, const Owned<M
 FN void assemble(World& w, const Constraints& constraints, Dynamics& dynamics, Matrix& hessian) {
   Owned<Mover, NV> movers;
   Owned<Spatial, NV> momentum = dynamics.momentum;
-  Owned<float, NV> diagonal = {};
+  Owned<real, NV> diagonal = {};
   each<NV>([&](Item dof) {
     movers[dof] = {w.axis[dof], dofs.link[dof], dofs.subtreeSize[dof]};
     diagonal[dof] = dofs.armature[dof];

@@ -4,8 +4,8 @@
 #include "matrix.cuh"
 
 // Turns qacc into the rate x with (M + h D) x = all forces, by solving for the difference.
-FN void dampImplicitly(World& w, const Dynamics& dynamics, Owned<float, NV>& rate) {
-  Owned<float, NV> diagonal = {};
+FN void dampImplicitly(World& w, const Dynamics& dynamics, Owned<real, NV>& rate) {
+  Owned<real, NV> diagonal = {};
   Column excess = {};
   each<NV>([&](Item dof) {
     diagonal[dof] = dofs.armature[dof] + dynamics.implicitDamping[dof];
@@ -20,12 +20,12 @@ FN void dampImplicitly(World& w, const Dynamics& dynamics, Owned<float, NV>& rat
 // implicitfast also takes the gyroscopic force of a childless free body implicitly. That force's
 // derivative B is not symmetric, so one lane solves the body's block for the change in its rates:
 // (M + h D + h B) change = -h B rates.
-FN void spinImplicitly(const World& w, int link, float* rates) {
+FN void spinImplicitly(const World& w, int link, real* rates) {
   int first = links.firstDof[link];
   const Spatial* axis = w.axis + first;
   Inertia inertia = linkInertia(w, link);
   Spatial spin = {rotate(w.orientation[link], loadVec3(w.qvel + first + 3)), {}};
-  float system[6][7] = {};
+  real system[6][7] = {};
   UNROLL for (int j = 0; j < 6; j++) {
     Spatial momentum = inertia * axis[j];
     Spatial gyroscopic = j < 3 ? Spatial{} : TIMESTEP * (crossForce(axis[j], inertia * spin) + crossForce(spin, momentum));
@@ -37,7 +37,7 @@ FN void spinImplicitly(const World& w, int link, float* rates) {
   }
   UNROLL for (int k = 0; k < 6; k++) {
     UNROLL for (int i = 0; i < 6; i++) {
-      float multiplier = i == k ? 0 : system[i][k] / system[k][k];
+      real multiplier = i == k ? 0 : system[i][k] / system[k][k];
       UNROLL for (int j = k + 1; j < 7; j++) system[i][j] -= multiplier * system[k][j];
     }
   }
@@ -49,14 +49,14 @@ FN void integratePositions(World& w) {
     if (!dofs.inQuaternion[dof]) w.qpos[dofs.qpos[dof]] += TIMESTEP * w.qvel[dof];
   });
   each<QUATERNIONS>([&](Item k) {
-    float* q = w.qpos + quaternions.qpos[k];
+    real* q = w.qpos + quaternions.qpos[k];
     store(q, loadQuat(q) * turnBy(TIMESTEP * loadVec3(w.qvel + quaternions.dof[k])));
   });
   team::sync();
 }
 
 FN void integrate(World& w, const Dynamics& dynamics) {
-  Owned<float, NV> rate;
+  Owned<real, NV> rate;
   each<NV>([&](Item dof) { rate[dof] = w.qacc[dof]; });
   if constexpr (IMPLICIT_DAMPING) dampImplicitly(w, dynamics, rate);
   if constexpr (HAS_SPINNING_BODY) {

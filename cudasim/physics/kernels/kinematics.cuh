@@ -5,7 +5,7 @@
 // Each link's pose in its parent. A root keeps its position apart, as its tree's origin.
 FN void placeInParents(World& w) {
   each<NLINK>([&](Item link) {
-    const float* q = w.qpos + links.firstQpos[link];
+    const real* q = w.qpos + links.firstQpos[link];
     int type = links.type[link];
     Vec3 position = links.position[link];
     Quat orientation = links.orientation[link];
@@ -64,8 +64,8 @@ FN void kinematics(World& w) {
 
 // Component k of each link's motion, given the rates of the dofs. The tree is known at compile
 // time, so the walk stays in registers and lanes share the work by component.
-FN void propagateComponent(World& w, int k, const float* rates, Spatial* motion) {
-  float sums[NLINK] = {};
+FN void propagateComponent(World& w, int k, const real* rates, Spatial* motion) {
+  real sums[NLINK] = {};
   UNROLL for (int link = 1; link < NLINK; link++) {
     sums[link] = sums[links.parent[link]];
     UNROLL for (int i = 0; i < 6; i++) {

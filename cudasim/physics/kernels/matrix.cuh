@@ -9,7 +9,7 @@ constexpr int MATRIX_UNROLL = NV <= 64 ? NV : 1;
 constexpr int ROW_BLOCK = ON_GPU || NV < 8 ? 1 : 8;
 constexpr int ROWS = (NV + ROW_BLOCK - 1) / ROW_BLOCK * ROW_BLOCK;
 
-using Column = Owned<float, ROWS>;
+using Column = Owned<real, ROWS>;
 
 // Only the lower triangle means anything. Rows above it and past NV hold harmless leftovers,
 // since computing them is cheaper than skipping them.
@@ -27,14 +27,14 @@ FN void eachRowFrom(int first, Work work) {
 }
 
 // The matrix whose entry for a dof and an ancestor is momentum . axis, plus a diagonal.
-FN void buildFromTree(const World& w, Matrix& matrix, const Owned<Spatial, NV>& momentum, const Owned<float, NV>& diagonal) {
+FN void buildFromTree(const World& w, Matrix& matrix, const Owned<Spatial, NV>& momentum, const Owned<real, NV>& diagonal) {
   UNROLL_ON_GPU(MATRIX_UNROLL) for (int j = 0; j < NV; j++) {
     Spatial axis = w.axis[j];
     int end = dofs.subtreeEnd[j];
     matrix.columns[j] = {};
     UNROLL_ON_GPU(SLOTS<NV>) for (int slot = j / TEAM; slot * TEAM < end; slot++) {
       Item i = itemInSlot(slot);
-      float entry = addDot(i == j ? diagonal[i] : 0, momentum[i], axis);
+      real entry = addDot(i == j ? diagonal[i] : 0, momentum[i], axis);
       if (i < end) matrix.columns[j][i] = entry;
     }
   }
@@ -51,8 +51,8 @@ FN void solve(World& w, Matrix& matrix, Column& rhs) {
       if (i >= k / 4 * 4 && i < 4 * QUADS) component(*column, i) = matrix.columns[k][i];
     });
     team::sync();
-    float inverse = 1 / greater(column[k / 4].at[k % 4], MIN_VALUE);
-    float solved = team::broadcast(rhs.slots[k / TEAM], k % TEAM);
+    real inverse = 1 / greater(column[k / 4].at[k % 4], MIN_VALUE);
+    real solved = team::broadcast(rhs.slots[k / TEAM], k % TEAM);
     Column multiplier;
     eachRowFrom(k, [&](Item i) {
       multiplier[i] = i > k ? matrix.columns[k][i] * inverse : 0;
@@ -60,12 +60,12 @@ FN void solve(World& w, Matrix& matrix, Column& rhs) {
       rhs[i] -= multiplier[i] * solved;
     });
     UNROLL_ON_GPU(MATRIX_UNROLL) for (int j = k + 1; j < NV; j++) {
-      float entry = column[j / 4].at[j % 4];
+      real entry = column[j / 4].at[j % 4];
       eachRowFrom(j, [&](Item i) { matrix.columns[j][i] -= multiplier[i] * entry; });
     }
   }
   UNROLL_ON_GPU(MATRIX_UNROLL) for (int k = NV - 1; k > 0; k--) {
-    float solved = team::broadcast(rhs.slots[k / TEAM] * inversePivot.slots[k / TEAM], k % TEAM);
+    real solved = team::broadcast(rhs.slots[k / TEAM] * inversePivot.slots[k / TEAM], k % TEAM);
     UNROLL_ON_GPU(SLOTS<NV>) for (int slot = 0; slot * TEAM < k; slot++) {
       Item i = itemInSlot(slot);
       Quad entries = factor[columnBase(i < NV ? i : 0) + k / 4];

@@ -8,11 +8,11 @@
 #include "kinematics.cuh"
 
 // Solves for the direction, finds each contact's slope along it, and returns the cost's slope.
-FN float findDirection(World& w, const Constraints& constraints, const Dynamics& dynamics, Matrix& matrix) {
+FN real findDirection(World& w, const Constraints& constraints, const Dynamics& dynamics, Matrix& matrix) {
   Column direction = {};
   each<NV>([&](Item dof) { direction[dof] = -dynamics.gradient[dof]; });
   solve(w, matrix, direction);
-  float slope = 0;
+  real slope = 0;
   each<NV>([&](Item dof) { w.search[dof] = direction[dof], slope += direction[dof] * dynamics.gradient[dof]; });
   team::sync();
   if (HAS_CONTACTS && constraints.contacts.count > 0) {
@@ -41,32 +41,32 @@ FN void eachRow(const World& w, const Constraints& constraints, Work work) {
 
 FN bool fullStepSwitchesRows(const World& w, const Constraints& constraints) {
   bool switches = false;
-  eachRow(w, constraints, [&](float, float residual, float slope) { switches |= (residual < 0) != (residual + slope < 0); });
+  eachRow(w, constraints, [&](real, real residual, real slope) { switches |= (residual < 0) != (residual + slope < 0); });
   return team::any(switches);
 }
 
 struct LinePoint {
-  float length, improvement;
+  real length, improvement;
 };
 
 // Finds the zero of the cost's derivative along the direction, by Newton's method in a bracket.
-FN LinePoint searchLine(const World& w, const Constraints& constraints, float startSlope) {
-  float norm2 = 0;
+FN LinePoint searchLine(const World& w, const Constraints& constraints, real startSlope) {
+  real norm2 = 0;
   each<NV>([&](Item dof) { norm2 += square(w.search[dof]); });
-  constexpr float ROUNDING = 1e-5f;
-  float tolerance = greater(TOLERANCE * LINE_TOLERANCE * sqrtf(team::sum(norm2)), -ROUNDING * startSlope);
-  float length = 1, low = 0, high = 1e30f, switchedCost;
+  constexpr real ROUNDING = sizeof(real) == 4 ? 1e-6 : 1e-15;
+  real tolerance = greater(TOLERANCE * LINE_TOLERANCE * sqrt(team::sum(norm2)), -ROUNDING * startSlope);
+  real length = 1, low = 0, high = 1e30f, switchedCost;
   UNROLL_ON_GPU(1) for (int iteration = 1;; iteration++) {
-    float first = 0, second = 0;
+    real first = 0, second = 0;
     switchedCost = 0;
-    eachRow(w, constraints, [&](float weight, float residual, float slope) {
-      float moved = residual + length * slope, change = switched(residual, moved) * weight;
+    eachRow(w, constraints, [&](real weight, real residual, real slope) {
+      real moved = residual + length * slope, change = switched(residual, moved) * weight;
       switchedCost += change * moved * moved, first += change * slope * moved, second += change * slope * slope;
     });
     first = team::sum(first) + (1 - length) * startSlope, second = team::sum(second) - startSlope;
-    if (!(fabsf(first) > tolerance) || iteration == LINE_ITERATIONS) break;
+    if (!team::any(fabs(first) > tolerance) || iteration == LINE_ITERATIONS) break;
     (first < 0 ? low : high) = length;
-    float next = length - first / second;
+    real next = length - first / second;
     length = next > low && next < high ? next : lesser((low + high) / 2, 2 * length);
   }
   return {length, -startSlope * length * (1 - length / 2) - team::sum(switchedCost) / 2};
@@ -74,14 +74,14 @@ FN LinePoint searchLine(const World& w, const Constraints& constraints, float st
 
 // Moves qacc and the residuals along the direction. The gradient follows the quadratic model.
 template <class OnLimit, class OnContact>
-FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, float length, OnLimit onLimit, OnContact onContact) {
+FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, real length, OnLimit onLimit, OnContact onContact) {
   each<NV>([&](Item dof) {
-    float change = length * w.search[dof];
+    real change = length * w.search[dof];
     w.qacc[dof] += change;
     dynamics.gradient[dof] *= 1 - length;
     UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
       Limit& limit = constraints.limits[side][dof];
-      float before = limit.residual;
+      real before = limit.residual;
       limit.residual += limit.sign * change;
       onLimit(dof, limit, before);
     }
@@ -94,32 +94,32 @@ FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, float 
   team::sync();
 }
 
-FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, float length) {
-  moveAlong(w, constraints, dynamics, length, [](Item, Limit, float) {}, [](Contact&, Vec3) {});
+FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, real length) {
+  moveAlong(w, constraints, dynamics, length, [](Item, Limit, real) {}, [](Contact&, Vec3) {});
 }
 
-FN void activate(Dynamics& dynamics, Item dof, Limit limit, float residualBefore) {
+FN void activate(Dynamics& dynamics, Item dof, Limit limit, real residualBefore) {
   dynamics.gradient[dof] += limit.sign * limit.weight * switched(residualBefore, limit.residual) * limit.residual;
 }
 
 // MuJoCo starts from the unconstrained acceleration when that costs less than the warm start.
 // The solution is unique, so this shows only when the iterations may run out.
 FN void chooseCheaperStart(World& w, Constraints& constraints, Dynamics& dynamics) {
-  Owned<float, NV> armature = {};
+  Owned<real, NV> armature = {};
   each<NV>([&](Item dof) { armature[dof] = dofs.armature[dof]; });
   Matrix mass;
   buildFromTree(w, mass, dynamics.momentum, armature);
-  float change = findDirection(w, constraints, dynamics, mass);
-  eachRow(w, constraints, [&](float weight, float residual, float slope) {
+  real change = findDirection(w, constraints, dynamics, mass);
+  eachRow(w, constraints, [&](real weight, real residual, real slope) {
     change += weight * (square(lesser(residual + slope, 0)) - square(lesser(residual, 0)));
   });
-  if (team::sum(change) < 0) moveAlong(w, constraints, dynamics, 1);
+  if (team::any(team::sum(change) < 0)) moveAlong(w, constraints, dynamics, 1);
 }
 
 FN bool gradientIsSmall(const Dynamics& dynamics) {
-  float norm2 = 0;
+  real norm2 = 0;
   each<NV>([&](Item dof) { norm2 += square(dynamics.gradient[dof]); });
-  return !(team::sum(norm2) >= TOLERANCE * TOLERANCE);
+  return !team::any(team::sum(norm2) >= TOLERANCE * TOLERANCE);
 }
 
 // Takes qacc from the warm start to the solution, and returns the number of iterations.
@@ -137,7 +137,7 @@ FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
     Matrix hessian;
     assemble(w, constraints, dynamics, hessian);
     if (iterations > 0 && (iterations == ITERATIONS || gradientIsSmall(dynamics))) return iterations;
-    float slope = findDirection(w, constraints, dynamics, hessian);
+    real slope = findDirection(w, constraints, dynamics, hessian);
     iterations++;
     if (!fullStepSwitchesRows(w, constraints)) {
       moveAlong(w, constraints, dynamics, 1);
@@ -145,9 +145,9 @@ FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
     }
     LinePoint best = searchLine(w, constraints, team::sum(slope));
     moveAlong(
-        w, constraints, dynamics, best.length, [&](Item dof, Limit limit, float before) { activate(dynamics, dof, limit, before); },
+        w, constraints, dynamics, best.length, [&](Item dof, Limit limit, real before) { activate(dynamics, dof, limit, before); },
         [](Contact& contact, Vec3 before) { activate(contact, before); });
-    if (!(best.improvement >= TOLERANCE)) {
+    if (!team::any(best.improvement >= TOLERANCE)) {
       dynamics.gradient = {};
       return iterations;
     }

@@ -12,8 +12,8 @@ KERNEL(stepWorlds, State, World) {
 }
 
 // The digits of index in the base, mirrored about the point: the Halton sequence.
-FN float radicalInverse(unsigned long long index, int base) {
-  float sum = 0, place = 1;
+FN real radicalInverse(unsigned long long index, int base) {
+  real sum = 0, place = 1;
   for (; index > 0; index /= base) place /= base, sum += place * (index % base);
   return sum;
 }
@@ -22,8 +22,8 @@ FN float radicalInverse(unsigned long long index, int base) {
 KERNEL(perturbControls, NoiseArgs, NoWorkspace) {
   each<NU>([&](Item actuator) {
     float& ctrl = args.ctrl[(long long)item * NU + actuator];
-    float draw = 2 * radicalInverse((args.step + 1) * (item + 1), actuator + 2) - 1;
-    float next = args.decay * ctrl + (1 - args.decay) * args.centres[actuator] + args.scale * controls.halfRange[actuator] * draw;
+    real draw = 2 * radicalInverse((args.step + 1) * (item + 1), actuator + 2) - 1;
+    real next = args.decay * ctrl + (1 - args.decay) * args.centres[actuator] + args.scale * controls.halfRange[actuator] * draw;
     ctrl = clamp(next, controls.lower[actuator], controls.upper[actuator]);
   });
 }

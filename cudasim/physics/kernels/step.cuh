@@ -7,19 +7,19 @@
 // Advances a loaded world. sense(constraints) sees it solved, before it moves.
 template <class Sense>
 FN void step(World& w, const State& state, int world, Tally& tally, Sense sense) {
-  Constraints constraints = {{w, state, world}};
+  Constraints constraints = {{w.contacts}};
   Dynamics dynamics = {};
 
   kinematics(w);
   propagateState(w);
-  collide(w, constraints.contacts);
+  collide(w, state, world, constraints.contacts);
   prepareConstraints(w, constraints);
   smoothDynamics(w, dynamics);
   int iterations = solveNewton(w, constraints, dynamics);
   sense(constraints);
-  constraints.contacts.release();
+  constraints.contacts.release(state);
   integrate(w, dynamics);
 
-  tally.contacts += constraints.collisions, tally.rows += constraints.rows;
+  tally.contacts += constraints.contacts.touching, tally.rows += constraints.rows;
   tally.iterations += constraints.rows > 0 ? iterations : 0;
 }

@@ -14,9 +14,9 @@ constexpr int atLeastOne(int n) { return n > 0 ? n : 1; }
 // A sphere or a capsule, placed in collision coordinates.
 struct alignas(16) Shape {
   Vec3 centre;
-  float bound;    // radius of the enclosing sphere, with margin
+  real bound;    // radius of the enclosing sphere, with margin
   Vec3 halfAxis;  // from the centre to one end; zero for a sphere
-  float radius;
+  real radius;
 };
 
 // Four constraint rows, the edges of a friction pyramid: normal +- friction * each tangent.
@@ -29,9 +29,9 @@ struct alignas(16) Contact {
   Vec3 newForce;                 // force on the second link that the gradient does not hold yet
   Vec3 residual;                 // J qacc - aref along the normal and the scaled tangents
   Vec3 normal;
-  float weight;  // 1 / R of each row
+  real weight;  // 1 / R of each row
   Vec3 tangent;
-  float friction;
+  real friction;
   Vec3 slope;  // the residual's rate along the search direction
   int pair;    // row of the pairs table, where ball limits follow the NPAIR pairs of geoms
 };
@@ -41,13 +41,13 @@ static_assert(sizeof(Contact) == CONTACT_BYTES, "the host sizes the spill slabs"
 struct Load {
   Inertia inertia;
   Spatial force;
-  float padding[2];
+  real padding[2];
 };
 constexpr int LOAD_COMPONENTS = 16;
 
 // Four neighbouring numbers, which the GPU reads with one instruction.
 struct alignas(16) Quad {
-  float at[4];
+  real at[4];
 };
 constexpr int QUADS = (NV + 3) / 4;
 
@@ -56,11 +56,11 @@ constexpr int QUADS = (NV + 3) / 4;
 constexpr int columnBase(int k) { return k * QUADS - k / 4 * (2 * (k / 4) - 1 + k % 4); }
 
 struct alignas(16) World {
-  alignas(16) float qpos[NQ];
-  alignas(16) float qvel[NV];
-  alignas(16) float qacc[NV];    // the solver's iterate, and so the next step's warm start
-  alignas(16) float search[NV];  // the solver's direction
-  float ctrl[atLeastOne(NU)];
+  alignas(16) real qpos[NQ];
+  alignas(16) real qvel[NV];
+  alignas(16) real qacc[NV];    // the solver's iterate, and so the next step's warm start
+  alignas(16) real search[NV];  // the solver's direction
+  real ctrl[atLeastOne(NU)];
 
   Vec3 origin[NTREE];               // of each tree, in the world
   Vec3 position[NLINK];             // from its tree's origin
@@ -103,8 +103,8 @@ struct Tally {
   int contacts, rows, iterations;
 };
 
-template <int N>
-FN void copy(float* to, const float* from) {
+template <int N, class To, class From>
+FN void copy(To* to, const From* from) {
   each<N>([&](Item i) { to[i] = from[i]; });
 }
 
@@ -122,10 +122,10 @@ FN void storeState(const World& w, const State& state, long long world) {
 
 // Adds the tally to the world's counters, and flags the world for good if it has diverged.
 FN void account(const World& w, const State& state, int world, Tally tally) {
-  constexpr float BOUND = 1e10f;
+  constexpr real BOUND = 1e10f;
   bool sound = true;
-  each<NQ>([&](Item i) { sound &= fabsf(w.qpos[i]) <= BOUND; });
-  each<NV>([&](Item i) { sound &= fabsf(w.qvel[i]) <= BOUND && fabsf(w.qacc[i]) <= BOUND; });
+  each<NQ>([&](Item i) { sound &= fabs(w.qpos[i]) <= BOUND; });
+  each<NV>([&](Item i) { sound &= fabs(w.qvel[i]) <= BOUND && fabs(w.qacc[i]) <= BOUND; });
   Counters& counters = state.counters[world];
   if (team::any(!sound) && team::leader()) counters.diverged = 1;
   if (team::leader()) {

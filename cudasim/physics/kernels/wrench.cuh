@@ -14,8 +14,8 @@ FN void prepareWrenches(World& w) {
 FN Spatial jointWrench(const World& w, const Constraints& constraints, int link) {
   Spatial wrench = w.setup.load[link].force;
   int size = links.subtreeSize[link];
-  constraints.contacts.inTurn(0, constraints.collisions, [&](const Contact& contact) {
-    float sign = float(inSubtree(contact.first, link, size)) - float(inSubtree(contact.second, link, size));
+  constraints.contacts.inTurn(0, constraints.contacts.touching, [&](const Contact& contact) {
+    real sign = real(inSubtree(contact.first, link, size)) - real(inSubtree(contact.second, link, size));
     if (sign != 0) wrench = addForceAt(wrench, sign * contactForce(contact), fromTreeOrigin(w, link, contact.position));
   });
   Quat intoLink = inverse(w.orientation[link]);

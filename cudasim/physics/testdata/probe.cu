@@ -16,24 +16,24 @@ KERNEL(probe, ProbeArgs, World) {
   });
 
   propagateState(w);
-  Constraints constraints = {{w, state, item}};
-  collide(w, constraints.contacts);
+  Constraints constraints = {{w.contacts}};
+  collide(w, state, item, constraints.contacts);
   constraints.contacts.shareOut([&](Contact& contact) { contact.slope.x = contact.residual.x; });  // the distance
   prepareConstraints(w, constraints);
   team::sync();
   if (team::leader()) {
     float* out = args.contacts + item * MAX_CONTACTS * 11;
-    constraints.contacts.inTurn(0, constraints.collisions, [&](const Contact& contact) {
+    constraints.contacts.inTurn(0, constraints.contacts.touching, [&](const Contact& contact) {
       out[0] = contact.slope.x, out[10] = contact.friction > 0 ? contact.weight : 4 * contact.weight;
       store(out + 1, contact.position + collisionOrigin(w)), store(out + 4, contact.normal), store(out + 7, contact.tangent);
       out += 11;
     });
   }
-  constraints.contacts.release();
+  constraints.contacts.release(state);
 
   Dynamics dynamics = {};
   smoothDynamics(w, dynamics);
-  Owned<float, NV> armature = {};
+  Owned<real, NV> armature = {};
   each<NV>([&](Item dof) {
     args.bias[item * NV + dof] = addDot(0, w.axis[dof], w.setup.load[dofs.link[dof]].force);
     args.passive[item * NV + dof] = passiveForce(w, dof);

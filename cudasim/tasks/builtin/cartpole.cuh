@@ -13,9 +13,9 @@ FN void act(World& w, const Environment& env) {
 FN void sense(World&, const Constraints&, const Environment&) {}
 
 FN Outcome judge(const World& w, const Environment&) {
-  bool terminated = fabsf(w.qpos[CART]) > MAX_CART_POS;
-  float rate = (terminated ? REW_SCALE_TERMINATED : REW_SCALE_ALIVE) + REW_SCALE_POLE_POS * square(wrapAngle(w.qpos[POLE])) +
-               REW_SCALE_CART_VEL * fabsf(w.qvel[CART]) + REW_SCALE_POLE_VEL * fabsf(w.qvel[POLE]);
+  bool terminated = fabs(w.qpos[CART]) > MAX_CART_POS;
+  real rate = (terminated ? REW_SCALE_TERMINATED : REW_SCALE_ALIVE) + REW_SCALE_POLE_POS * square(wrapAngle(w.qpos[POLE])) +
+               REW_SCALE_CART_VEL * fabs(w.qvel[CART]) + REW_SCALE_POLE_VEL * fabs(w.qvel[POLE]);
   return {CONTROL_PERIOD * rate, terminated};
 }
 

@@ -4,19 +4,19 @@
 #include "wrench.cuh"
 
 namespace task {
-constexpr float TARGET_X = 1000;
+constexpr real TARGET_X = 1000;
 
 // Where each part of the observation starts.
 constexpr int JOINT_POSITIONS = 12, JOINT_VELOCITIES = JOINT_POSITIONS + NU, FOOT_WRENCHES = JOINT_VELOCITIES + NU;
 constexpr int LATEST_ACTIONS = FOOT_WRENCHES + 6 * SENSED_BODIES;
 static_assert(OBSERVATIONS == LATEST_ACTIONS + NU && MEMORY == 2, "the preset's sizes differ from the kernel's");
 
-FN Vec3 toTarget(float x, float y) { return {TARGET_X - x, -y, 0}; }
+FN Vec3 toTarget(real x, real y) { return {TARGET_X - x, -y, 0}; }
 
 struct Torso {
   Quat orientation;
   Vec3 toTarget;
-  float up, heading;
+  real up, heading;
 };
 
 FN Torso torsoOf(const World& w) {
@@ -26,7 +26,7 @@ FN Torso torsoOf(const World& w) {
 }
 
 // A joint's position, from -1 to 1 over its range.
-FN float scaledPosition(const World& w, int joint) {
+FN real scaledPosition(const World& w, int joint) {
   return 2 * (w.qpos[actuated.qpos[joint]] - actuated.lower[joint]) / (actuated.upper[joint] - actuated.lower[joint]) - 1;
 }
 
@@ -49,18 +49,18 @@ FN Outcome judge(const World& w, const Environment& env) {
   Torso torso = torsoOf(w);
   // |before| - |after|, rearranged so that two distances near 1 km are not subtracted.
   Vec3 before = toTarget(env.memory[0], env.memory[1]), moved = {w.qpos[0] - env.memory[0], w.qpos[1] - env.memory[1], 0};
-  float progress = dot(moved, before + torso.toTarget) / (length(before) + length(torso.toTarget));
+  real progress = dot(moved, before + torso.toTarget) / (length(before) + length(torso.toTarget));
 
-  float costs = 0;
+  real costs = 0;
   each<NU>([&](Item joint) {
-    float action = env.actions[joint], strength = actuated.relativeGear[joint];
-    float beyond = greater(fabsf(scaledPosition(w, joint)) - JOINT_LIMIT_THRESHOLD, 0) / (1 - JOINT_LIMIT_THRESHOLD);
-    costs += ACTIONS_COST_SCALE * square(action) + ENERGY_COST_SCALE * fabsf(action * w.qvel[actuated.dof[joint]] * strength) +
+    real action = env.actions[joint], strength = actuated.relativeGear[joint];
+    real beyond = greater(fabs(scaledPosition(w, joint)) - JOINT_LIMIT_THRESHOLD, 0) / (1 - JOINT_LIMIT_THRESHOLD);
+    costs += ACTIONS_COST_SCALE * square(action) + ENERGY_COST_SCALE * fabs(action * w.qvel[actuated.dof[joint]] * strength) +
              JOINT_LIMIT_COST_SCALE * strength * beyond;
   });
 
   bool terminated = w.qpos[2] < TERMINATION_HEIGHT;
-  float rate = (terminated ? 0 : ALIVE_REWARD_SCALE) + (torso.up > 0.93f ? UP_WEIGHT : 0) +
+  real rate = (terminated ? 0 : ALIVE_REWARD_SCALE) + (torso.up > 0.93f ? UP_WEIGHT : 0) +
                HEADING_WEIGHT * lesser(1, torso.heading / 0.8f) - team::sum(costs);
   return {progress + CONTROL_PERIOD * rate + (terminated ? DEATH_COST : 0), terminated};
 }
@@ -81,11 +81,11 @@ FN void observe(const World& w, const Environment& env, bool wasReset) {
   if (team::leader()) {
     Torso torso = torsoOf(w);
     Quat q = torso.orientation;
-    float yaw = atan2f(firstAxis(q).y, firstAxis(q).x), roll = atan2f(secondAxis(q).z, torso.up);
+    real yaw = atan2(firstAxis(q).y, firstAxis(q).x), roll = atan2(secondAxis(q).z, torso.up);
     out[0] = w.qpos[2];
     store(out + 1, rotate(inverse(q), loadVec3(w.qvel)));
     store(out + 4, ANGULAR_VELOCITY_SCALE * loadVec3(w.qvel + 3));
-    store(out + 7, Vec3{yaw, roll, wrapAngle(atan2f(torso.toTarget.y, torso.toTarget.x) - yaw)});
+    store(out + 7, Vec3{yaw, roll, wrapAngle(atan2(torso.toTarget.y, torso.toTarget.x) - yaw)});
     out[10] = torso.up, out[11] = torso.heading;
   }
   each<NU>([&](Item joint) {

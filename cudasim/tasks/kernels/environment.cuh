@@ -24,8 +24,8 @@ struct Environment {
 };
 
 struct Outcome {
-  float reward;
+  real reward;
   bool terminated;
 };
 
-FN float wrapAngle(float angle) { return angle - 2 * PI * rintf(angle / (2 * PI)); }
+FN real wrapAngle(real angle) { return angle - 2 * PI * rint(angle / (2 * PI)); }

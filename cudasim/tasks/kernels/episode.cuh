@@ -39,7 +39,7 @@ FN void endStep(World& w, const EnvArgs& args, int world, Clock clock) {
   bool timedOut = ++clock.episodeSteps >= EPISODE_STEPS;
   Outcome outcome = task::judge(w, Environment(args, world));
   if (team::leader()) args.rewards[world] = outcome.reward, args.terminated[world] = outcome.terminated, args.timedOut[world] = timedOut;
-  startNextStep(w, args, world, clock, timedOut || outcome.terminated);
+  startNextStep(w, args, world, clock, team::any(timedOut || outcome.terminated));
 }
 
 KERNEL(resetAll, EnvArgs, World) { startNextStep(w, args, item, args.clocks[item], true); }

@@ -4,6 +4,6 @@
 KERNEL(stepFused, EnvArgs, World) {
   Clock clock = args.clocks[item];
   beginStep(w, args, item);
-  simulate(w, args, item, DECIMATION * SIM_SUBSTEPS, true);
+  simulate(w, args, item, args.physicsSteps, true);
   endStep(w, args, item, clock);
 }

@@ -10,7 +10,7 @@ KERNEL(simulateDt, SplitArgs, World) {
   loadState(w, args.env.physics, item);
   copy<NU>(w.ctrl, args.env.physics.ctrl + (long long)item * NU);
   team::sync();
-  simulate(w, args.env, item, SIM_SUBSTEPS, args.last);
+  simulate(w, args.env, item, args.env.physicsSteps / DECIMATION, args.last);
   storeState(w, args.env.physics, item);
 }
 

@@ -1,0 +1,33 @@
+package device
+
+import "fmt"
+
+// WarpSize is the largest team.
+const WarpSize = 32
+
+// Target is how a program's kernels are fitted to a device.
+type Target struct {
+	// Team is the lanes that work on each item: a power of two up to WarpSize, and 1 on the CPU.
+	Team int
+	// ResidentWarps is how many warps should fit on a multiprocessor. It caps their registers.
+	ResidentWarps int
+	// Float64 makes the type real a double instead of a float.
+	Float64 bool
+}
+
+// SetTarget writes the target.h that team.cuh reads.
+func (p Program) SetTarget(target Target) error {
+	if target.Team < 1 || WarpSize%target.Team != 0 {
+		return fmt.Errorf("a team has 1, 2, 4, 8, 16 or 32 lanes, not %d", target.Team)
+	}
+	var h Header
+	h.Constant("TEAM", target.Team)
+	h.Constant("RESIDENT_WARPS", max(1, target.ResidentWarps))
+	if target.Float64 {
+		h.printf("using real = double;\n")
+	} else {
+		h.printf("using real = float;\n")
+	}
+	p.Files["target.h"] = h.String()
+	return nil
+}

@@ -1,0 +1,148 @@
+package physics
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/simtest"
+	"github.com/simbench/simbench/cudasim/mjcf"
+)
+
+func stepTimes(t *testing.T, sim *Sim, steps int) {
+	t.Helper()
+	for range steps {
+		simtest.Must(t, sim.Step())
+	}
+}
+
+func TestOverflowingWorldsAreSimulatedInFull(t *testing.T) {
+	for name, team := range map[string]int{"pile": 32, "ant": 16} {
+		t.Run(name, func(t *testing.T) {
+			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+				c := simtest.Own(name)
+				sim := newSim(t, d, c, Config{referenceStates, Tuning{Team: team, FastContacts: 1}})
+				// Three slabs, so that worlds must wait for each other.
+				sim.State.Slabs = 3
+				sim.step = sim.scope.Capture(device.Bind(sim.module, "stepWorlds", &sim.State, sim.Count))
+				checkAgreement(t, sim, c)
+				overflowed := slices.DeleteFunc(read(t, sim.Counters), func(c Counters) bool { return c.Contacts <= 1 })
+				if len(overflowed) < 30 {
+					t.Errorf("only %d worlds overflowed", len(overflowed))
+				}
+			})
+		})
+	}
+}
+
+func TestAWorldDoesNotDependOnHowManyRun(t *testing.T) {
+	for _, name := range []string{"ant", "humanoid"} {
+		t.Run(name, func(t *testing.T) {
+			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+				c := simtest.Own(name)
+				var first [][]float32
+				for _, worlds := range []int{1, 4096} {
+					sim := newSim(t, d, c, Config{Worlds: worlds})
+					loadReferenceStates(t, sim, c)
+					stepTimes(t, sim, 10)
+					first = append(first, read(t, sim.Qvel)[:len(sim.Model.Dofs)])
+				}
+				if !slices.Equal(first[0], first[1]) {
+					t.Errorf("world 0 alone has qvel %v, and among 4096 %v", first[0], first[1])
+				}
+			})
+		})
+	}
+}
+
+func TestDivergenceIsCountedAndRemembered(t *testing.T) {
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		sim := newSim(t, d, simtest.Own("ant"), Config{Worlds: 8})
+		stepTimes(t, sim, 20)
+		nan := []float32{float32(math.NaN())}
+		simtest.Must(t, errors.Join(
+			sim.Qpos.Write(1*len(sim.Model.Qpos0)+4, nan), sim.Qvel.Write(3*len(sim.Model.Dofs), []float32{2e10}),
+			sim.Ctrl.Write(6*len(sim.Model.Actuators), nan)))
+		stepTimes(t, sim, 2)
+		simtest.Must(t, sim.SetAll(sim.Model.Rest()))
+		stepTimes(t, sim, 1)
+		for world, counters := range read(t, sim.Counters) {
+			if poisoned := world == 1 || world == 3 || world == 6; (counters.Diverged == 1) != poisoned {
+				t.Errorf("world %d: diverged = %d", world, counters.Diverged)
+			}
+		}
+	})
+}
+
+func TestControlNoiseFollowsItsFormula(t *testing.T) {
+	halton := func(index, base int) (u float64) {
+		for place := 1.0; index > 0; index /= base {
+			place /= float64(base)
+			u += place * float64(index%base)
+		}
+		return u
+	}
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		const worlds, deviation, rate = 5, 4, 0.1
+		sim := newSim(t, d, simtest.Own("mechanism"), Config{Worlds: worlds})
+		key := sim.Model.Keyframes[0]
+		simtest.Must(t, sim.SetAll(key))
+		noise, err := sim.NewNoise(key.Ctrl, deviation, rate)
+		simtest.Must(t, err)
+		want, k := slices.Repeat(key.Ctrl, worlds), math.Exp(-sim.Model.Option.Timestep/rate)
+		for step := range 7 {
+			simtest.Must(t, noise.Apply())
+			for i := range want {
+				world, a := i/len(key.Ctrl), i%len(key.Ctrl)
+				low, high := sim.Model.Actuators[a].Ctrl.Range[0], sim.Model.Actuators[a].Ctrl.Range[1]
+				draw := deviation * math.Sqrt(1-k*k) * (high - low) / 2 * (2*halton((step+1)*(world+1), a+2) - 1)
+				want[i] = min(max(k*want[i]+(1-k)*key.Ctrl[a]+draw, low), high)
+			}
+		}
+		simtest.Near(t, "ctrl", read(t, sim.Ctrl), Float32s(want), 1e-5)
+	})
+}
+
+func TestUnsupportedContactsAreRefusedByName(t *testing.T) {
+	for geom, want := range map[string]string{
+		`type="box" size="1 1 1"`:    "m.xml:3: contacts of a box are not supported",
+		`type="cylinder" size="1 1"`: "m.xml:3: contacts of a cylinder are not supported",
+		`size="1" condim="6"`:        "m.xml:3: condim 6 is not supported",
+	} {
+		text := fmt.Sprintf("<mujoco><worldbody>\n<geom type='plane' size='1 1 1'/>\n<body><freejoint/><geom %s/></body></worldbody></mujoco>", geom)
+		model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(text)}}, "m.xml")
+		simtest.Must(t, err)
+		if _, err := NewPlan(model, false, Tuning{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", geom, err, want)
+		}
+	}
+}
+
+func TestOnlyStiffModelsComputeInFloat64(t *testing.T) {
+	simtest.EachCase(t, func(t *testing.T, c simtest.Case) {
+		model, err := mjcf.Compile(c.Path)
+		simtest.Must(t, err)
+		plan, err := NewPlan(model, true, Tuning{})
+		simtest.Must(t, err)
+		if plan.Float64() != (c.Name == "slippery") {
+			t.Errorf("Float64() = %v", plan.Float64())
+		}
+	})
+}
+
+func TestKernelsCompileForEveryGPU(t *testing.T) {
+	simtest.EachCase(t, func(t *testing.T, c simtest.Case) {
+		model, err := mjcf.Compile(c.Path)
+		simtest.Must(t, err)
+		plan, err := NewPlan(model, true, Tuning{})
+		simtest.Must(t, err)
+		program, err := plan.SimProgram()
+		simtest.Must(t, err)
+		simtest.CompileForGPUs(t, program)
+	})
+}
