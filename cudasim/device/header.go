@@ -13,13 +13,30 @@ import (
 // Only numbers and Go's own identifiers are written: no text from a model reaches a kernel.
 //
 // float64 becomes real, and a named array or struct becomes the C++ type of that name.
-type Header struct{ text strings.Builder }
+type Header struct {
+	text        strings.Builder
+	fixed, real int // bytes and reals in the tables' arrays
+}
+
+// TableBytes returns the device memory that the tables take, padding aside.
+func (h *Header) TableBytes(bytesPerReal int) int { return h.fixed + h.real*bytesPerReal }
+
+func (h *Header) count(t reflect.Type, n int) {
+	switch t.Kind() {
+	case reflect.Int:
+		h.fixed += 4 * n
+	case reflect.Float64, reflect.Array, reflect.Struct: // vectors and quaternions are all reals
+		h.real += int(t.Size()) / 8 * n
+	default:
+		h.fixed += int(t.Size()) * n
+	}
+}
 
 // String returns the header's text.
 func (h *Header) String() string { return "#pragma once\n" + h.text.String() }
 
 func (h *Header) printf(format string, args ...any) {
-	h.text.WriteString(fmt.Sprintf(format, args...))
+	fmt.Fprintf(&h.text, format, args...)
 }
 
 // Constant declares a number or a boolean.
@@ -55,6 +72,7 @@ func Table[Row any](h *Header, name string, rows []Row) {
 		kind, column := cppType(field.Type), lowerFirst(field.Name)
 		if slices.ContainsFunc(cells, func(cell string) bool { return cell != cells[0] }) {
 			h.printf("  %s %s[%d];\n", kind, column, len(rows))
+			h.count(field.Type, len(rows))
 			values = append(values, "{"+strings.Join(cells, ", ")+"}")
 		} else {
 			h.printf("  struct { FN %s operator[](int) const { return %s; } } %s;\n", kind, cells[0], column)

@@ -77,7 +77,7 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
 	warps := 8
 	if p.tuning.Team > 1 && len(p.dofs) <= p.tuning.Team && !p.Float64() {
-		warps = 20
+		warps = 28
 	}
 	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, warps)
 }
@@ -169,4 +169,11 @@ func (p *Plan) writeTables(h *device.Header) {
 	device.Table(h, "pairs", p.pairs)
 	device.Table(h, "ballLimits", p.ballLimits)
 	device.Table(h, "softnesses", p.softnesses)
+}
+
+// ModelBytes returns the device memory that the model's tables take.
+func (p *Plan) ModelBytes() int {
+	var h device.Header
+	p.writeTables(&h)
+	return h.TableBytes(p.bytesPerReal())
 }

@@ -23,13 +23,15 @@ func (p *Plan) noteStiffness(added pair, bodyWeight float64) {
 	p.float64 = p.float64 || fourRows < minCompliance*bodyWeight || bodyWeight < mjcf.MinValue
 }
 
-// contactBytes is the size of a Contact in world.cuh.
-func (p *Plan) contactBytes() int {
+func (p *Plan) bytesPerReal() int {
 	if p.float64 {
-		return 224
+		return 8
 	}
-	return 112
+	return 4
 }
+
+// contactBytes is the size of a Contact in world.cuh.
+func (p *Plan) contactBytes() int { return 28 * p.bytesPerReal() }
 
 func (p *Plan) tolerance() float64 {
 	if p.float64 {

@@ -1,0 +1,37 @@
+# go-nvml's bindings call deprecated functions, and would print pages of warnings.
+export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
+# A folder with models/ and spec/, which tests and benchmarks use where it exists.
+export SIMBENCH_SHARED ?= $(abspath ../shared)
+# A Python with MuJoCo 3.12, for the reference values and the CPU benchmark.
+PYTHON ?= python3
+
+.PHONY: build run test lint bench reference external-reference sanitize
+
+build:
+	go build -o bin/simbench .
+
+run: build
+	bin/simbench
+
+test:
+	go test -timeout 30m ./...
+
+lint:
+	golangci-lint run
+
+bench: build
+	go build -o bin/bench ./engine/bench
+	bin/bench -simbench bin/simbench -shared "$(SIMBENCH_SHARED)" -python "$(PYTHON)"
+
+reference:
+	$(PYTHON) cudasim/testdata/reference.py own
+
+external-reference:
+	$(PYTHON) cudasim/testdata/reference.py external "$(SIMBENCH_SHARED)/models" build/reference
+
+# A team of one hides races, so the GPU tests also run under both of these tools.
+sanitize:
+	for tool in memcheck racecheck; do \
+		SIMBENCH_REQUIRE_GPU=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName' \
+			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks || exit; \
+	done

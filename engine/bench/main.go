@@ -1,0 +1,177 @@
+// Command bench prints simbench's headline figures beside their floors and their peers.
+// It runs the real binary, a fresh process for each figure, and takes the median of three.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/simbench/simbench/output"
+)
+
+var (
+	simbench = flag.String("simbench", "bin/simbench", "the binary to measure")
+	shared   = flag.String("shared", "../shared", "the folder that holds models/")
+	python   = flag.String("python", "python3", "a Python with MuJoCo 3.12")
+)
+
+const (
+	humanoid = "mjwarp_humanoid/humanoid.xml"
+	ant      = "isaac_ant/nv_ant.xml"
+)
+
+type row struct {
+	name          string
+	measure       func() (float64, error)
+	format        func(float64) string
+	floor, target float64 // a target below the floor means that less is better; a floor of 0 is none
+	peer          float64 // 0 is none
+}
+
+func rows() []row {
+	megabytes := func(x float64) string { return fmt.Sprintf("%.1f MB", x/1e6) }
+	ratio := func(x float64) string { return fmt.Sprintf("%.2fx", x) }
+	const rate = "steps_per_second"
+	return []row{
+		{"testspeed humanoid, 8,192 worlds", testspeed(rate, humanoid), output.Scaled, 8e6, 16e6, 3.90e6},
+		{"  1,024 worlds", testspeed(rate, humanoid, "--nworld=1024"), output.Scaled, 0, 5e6, 1.19e6},
+		{"  65,536 worlds", testspeed(rate, humanoid, "--nworld=65536"), output.Scaled, 0, 20e6, 5.56e6},
+		{"  --noise_std 1", testspeed(rate, humanoid, "--noise_std=1"), output.Scaled, 5.5e6, 11e6, 2.71e6},
+		{"testspeed ant, 8,192 worlds", testspeed(rate, ant, "--noise_std=0"), output.Scaled, 21e6, 42e6, 10.4e6},
+		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
+		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
+		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
+		{"humanoid's device memory", testspeed("data_memory", humanoid, "--nstep=1"), megabytes, 100e6, 30e6, 275e6},
+		{"CPU humanoid over MuJoCo, 1 thread", overMuJoCo(humanoid, "0.01"), ratio, 1, 2, 0},
+		{"CPU ant over MuJoCo, 1 thread", overMuJoCo(ant, "0"), ratio, 1, 2, 0},
+	}
+}
+
+func main() {
+	flag.Parse()
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	lines := []string{"Work\tsimbench\tFloor\tTarget\tMuJoCo Warp, H100\tRatio\t"}
+	for _, r := range rows() {
+		lines = append(lines, r.line())
+	}
+	_, err := fmt.Fprintln(table, strings.Join(lines, "\n"))
+	if err = errors.Join(err, table.Flush()); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func (r row) line() string {
+	stated := func(x float64) string {
+		if x == 0 {
+			return "-"
+		}
+		return r.format(x)
+	}
+	figures := strings.Join([]string{stated(r.floor), stated(r.target), stated(r.peer)}, "\t")
+	var values []float64
+	for range 3 {
+		value, err := r.measure()
+		if err != nil {
+			return fmt.Sprintf("%s\tn/a\t%s\t-\t%.90s", r.name, figures, err)
+		}
+		values = append(values, value)
+	}
+	slices.Sort(values)
+	over := func(other float64) float64 {
+		if r.target < r.floor {
+			return other / values[1]
+		}
+		return values[1] / other
+	}
+	ratio, verdict := "-", ""
+	if r.peer > 0 {
+		ratio = fmt.Sprintf("%.1fx", over(r.peer))
+	}
+	switch {
+	case r.target > 0 && over(r.target) >= 1:
+		verdict = "target met"
+	case r.floor > 0 && over(r.floor) >= 1:
+		verdict = "floor met"
+	case r.target > 0:
+		verdict = "MISSED"
+	}
+	return strings.Join([]string{r.name, r.format(values[1]), figures, ratio, verdict}, "\t")
+}
+
+// run returns a command's output, or the last line of its complaint.
+func run(environment []string, program string, args ...string) ([]byte, error) {
+	command := exec.Command(program, args...)
+	command.Env = append(os.Environ(), environment...)
+	text, err := command.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		complaint := strings.TrimSpace(string(exit.Stderr))
+		return nil, errors.New(complaint[strings.LastIndex(complaint, "\n")+1:])
+	}
+	return text, err
+}
+
+func modelPath(model string) string { return filepath.Join(*shared, "models", model) }
+
+func testspeedKey(environment []string, key, model string, args ...string) (float64, error) {
+	text, err := run(environment, *simbench, append([]string{"testspeed", modelPath(model), "--format=json"}, args...)...)
+	if err != nil {
+		return 0, err
+	}
+	var result map[string]any
+	err = json.Unmarshal(text, &result)
+	value, _ := result[key].(float64)
+	return value, err
+}
+
+func testspeed(key, model string, args ...string) func() (float64, error) {
+	return func() (float64, error) { return testspeedKey(nil, key, model, append(args, "--device=cuda:0")...) }
+}
+
+func runtime(task string) func() (float64, error) {
+	return func() (float64, error) {
+		dir, err := os.MkdirTemp("", "simbench-bench-")
+		if err != nil {
+			return 0, err
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		if _, err := run(nil, *simbench, "benchmark", "runtime", "--task", task, "--device=cuda:0", "--output_path", dir); err != nil {
+			return 0, err
+		}
+		files, _ := filepath.Glob(filepath.Join(dir, "*.json"))
+		text, err := os.ReadFile(strings.Join(files, " "))
+		if err != nil {
+			return 0, err
+		}
+		var bundle output.Bundle
+		if err := json.Unmarshal(text, &bundle); err != nil {
+			return 0, err
+		}
+		return bundle.Runtime.TotalFPS.Mean, nil
+	}
+}
+
+// overMuJoCo runs both engines, one after the other, on the same 16 worlds and controls.
+func overMuJoCo(model, noise string) func() (float64, error) {
+	return func() (float64, error) {
+		text, err := run(nil, *python, "cudasim/testdata/reference.py", "rate", modelPath(model), noise)
+		if err != nil {
+			return 0, err
+		}
+		theirs, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+		if err != nil {
+			return 0, err
+		}
+		ours, err := testspeedKey([]string{"GOMAXPROCS=1"}, "steps_per_second", model, "--device=cpu", "--nworld=16", "--noise_std", noise)
+		return ours / theirs, err
+	}
+}

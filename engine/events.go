@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"sync"
+	"time"
+
+	"github.com/simbench/simbench/profiles"
+)
+
+// Event is a Notice, an Opened, a Stage or a Live. Nothing in a result comes from events.
+type Event interface{ isEvent() }
+
+// Notice is something that the user should know.
+type Notice string
+
+// Opened names the device that the run uses.
+type Opened struct {
+	Device, Hardware string
+	Threads          int // on the CPU device
+}
+
+// Stage is what the run has begun to do.
+type Stage string
+
+// The stages, in order. Compiling is skipped when the kernels are in the cache.
+const (
+	Opening   Stage = "opening the device"
+	Building  Stage = "building the worlds"
+	Compiling Stage = "compiling kernels"
+	WarmingUp Stage = "warming up"
+	Measuring Stage = "measuring"
+	Saving    Stage = "writing results"
+)
+
+// Live is a look at the run in progress.
+type Live struct {
+	profiles.Sample
+	Steps int64   // of the current stage
+	Done  float64 // the share of the current stage, from 0 to 1
+	// FPS and StepTime cover the steps since the previous look. FPS is not taken if none ended.
+	FPS      profiles.Reading
+	StepTime time.Duration
+}
+
+func (Notice) isEvent() {}
+func (Opened) isEvent() {}
+func (Stage) isEvent()  {}
+func (Live) isEvent()   {}
+
+// mailbox lets a run post events without ever waiting for their reader.
+type mailbox struct {
+	mutex      sync.Mutex
+	queue      []Event
+	wake, done chan struct{}
+}
+
+// newMailbox returns nil, which drops all events, if there is no reader.
+func newMailbox(deliver func(Event)) *mailbox {
+	if deliver == nil {
+		return nil
+	}
+	m := &mailbox{wake: make(chan struct{}, 1), done: make(chan struct{})}
+	go func() {
+		defer close(m.done)
+		for range m.wake {
+			m.mutex.Lock()
+			events := m.queue
+			m.queue = nil
+			m.mutex.Unlock()
+			for _, event := range events {
+				deliver(event)
+			}
+		}
+	}()
+	return m
+}
+
+// post queues an event. A Live replaces one that is still waiting at the end of the queue.
+func (m *mailbox) post(event Event) {
+	if m == nil {
+		return
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if last := len(m.queue) - 1; last >= 0 && isLive(event) && isLive(m.queue[last]) {
+		m.queue = m.queue[:last]
+	}
+	m.queue = append(m.queue, event)
+	select {
+	case m.wake <- struct{}{}:
+	default:
+	}
+}
+
+func isLive(event Event) bool {
+	_, live := event.(Live)
+	return live
+}
+
+// close waits until all events are delivered.
+func (m *mailbox) close() {
+	if m != nil {
+		close(m.wake)
+		<-m.done
+	}
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/tasks"
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
+)
+
+// TaskInfo describes a task to someone who is choosing one.
+type TaskInfo struct {
+	ID, Summary string
+	DefaultEnvs int
+	Presets     []string
+}
+
+// Tasks lists the tasks.
+func Tasks() []TaskInfo {
+	var infos []TaskInfo
+	for _, t := range tasks.All() {
+		infos = append(infos, TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames()})
+	}
+	return infos
+}
+
+// taskSetup is a task with the user's presets and settings applied.
+type taskSetup struct {
+	spec       presets.Spec
+	selection  presets.Selection
+	task       tasks.Task
+	envs       int
+	configTime time.Duration
+}
+
+func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, error) {
+	start := time.Now()
+	task, err := tasks.Find(spec.Task)
+	if err != nil {
+		return taskSetup{}, err
+	}
+	for _, name := range selection.Presets {
+		if task, err = task.WithPreset(name); err != nil {
+			return taskSetup{}, err
+		}
+	}
+	for _, setting := range selection.Settings {
+		if task, err = task.With(setting[0], setting[1]); err != nil {
+			return taskSetup{}, err
+		}
+	}
+	_, err = task.Model()
+	return taskSetup{spec, selection, task, cmp.Or(spec.NumEnvs, task.DefaultEnvs()), time.Since(start)}, err
+}
+
+func (t taskSetup) folders() []string { return []string{t.spec.OutputPath} }
+
+func (t taskSetup) config() tasks.Config {
+	return tasks.Config{Envs: t.envs, Seed: uint64(t.spec.Seed), Split: t.spec.MeasureSyncStep}
+}
+
+// settings spells out all that shapes the work, apart from its size.
+func (t taskSetup) settings() string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(t.task.Settings)) {
+		if key != "scene.num_envs" {
+			pairs = append(pairs, fmt.Sprintf("%s=%v", key, t.task.Settings[key]))
+		}
+	}
+	return strings.Join(pairs, " ")
+}
+
+func (t taskSetup) runRecord(start time.Time, status output.Status) output.Run {
+	return output.Run{
+		Config: output.RunConfig{Physics: t.selection.Backend, Rendering: "none", Presets: t.selection.Typed},
+		Task:   t.task.ID, Seed: t.spec.Seed, NumEnvs: t.envs, Status: status,
+		Start: output.Timestamp{Time: start}, End: output.Timestamp{Time: time.Now()},
+	}
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
+)
+
+// testspeedJob steps bare physics, as MuJoCo Warp's testspeed does.
+type testspeedJob struct {
+	spec    presets.Spec
+	backend string
+	model   *mjcf.Model
+	start   mjcf.Keyframe
+}
+
+func planTestspeed(spec presets.Spec, selection presets.Selection) (job, error) {
+	if len(selection.Presets)+len(selection.Settings) > 0 {
+		return nil, errors.New("presets= and env.KEY= belong to tasks; testspeed takes only physics=")
+	}
+	model, err := mjcf.Compile(spec.Model)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := physics.NewPlan(model, false, physics.Tuning{}); err != nil {
+		return nil, err
+	}
+	j := testspeedJob{spec, selection.Backend, model, model.Rest()}
+	switch keyframes := len(model.Keyframes); {
+	case spec.Keyframe >= max(1, keyframes):
+		return nil, fmt.Errorf("--keyframe %d: %s has %d keyframes", spec.Keyframe, spec.Model, keyframes)
+	case spec.Keyframe >= 0 && keyframes > 0:
+		j.start = model.Keyframes[spec.Keyframe]
+	}
+	return j, checkRecord(spec.Record)
+}
+
+// checkRecord keeps a slip such as --record model.xml from replacing another kind of file.
+func checkRecord(path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); filepath.Ext(path) != ".npz" || err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("--record %s: must be a file whose name ends in .npz", path)
+	}
+	return nil
+}
+
+func (j testspeedJob) folders() []string {
+	var folders []string
+	if j.spec.OutputPath != "" {
+		folders = append(folders, j.spec.OutputPath)
+	}
+	if j.spec.Record != "" {
+		folders = append(folders, filepath.Dir(j.spec.Record))
+	}
+	return folders
+}
+
+func (j testspeedJob) run(ctx context.Context, s *session) (result *Result, err error) {
+	start := time.Now()
+	sim, err := physics.New(ctx, s.device, j.model, physics.Config{Worlds: j.spec.NWorld})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, sim.Close()) }()
+	jit := time.Since(start)
+	noise, err := sim.NewNoise(j.start.Ctrl, j.spec.NoiseStd, j.spec.NoiseRate)
+	if err = errors.Join(err, sim.SetAll(j.start)); err != nil {
+		return nil, err
+	}
+
+	times, census := newStepTimes(), newCensus(sim.Worlds)
+	recorder := newRecorder(sim.Worlds, j.start, j.spec.Record != "")
+	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.spec.NStep}, func() (time.Duration, error) {
+		if err := noise.Apply(); err != nil {
+			return 0, err
+		}
+		start := time.Now()
+		if err := sim.Step(); err != nil {
+			return 0, err
+		}
+		elapsed := time.Since(start)
+		if err := errors.Join(census.take(), recorder.take()); err != nil {
+			return 0, err
+		}
+		times.add(elapsed)
+		return elapsed, nil
+	})
+	if times.count() == 0 {
+		return nil, stopped
+	}
+
+	s.events.post(Saving)
+	extra := s.identify(sim.Worlds)
+	ending := judge(extra, sim.Worlds, physics.Totals{}, times.count(), stopped)
+	times.describe(extra)
+	s.machine().Describe(extra)
+	extra.SetAll(map[string]any{"physics_backend": j.backend, "keyframe": j.spec.Keyframe, "noise_std": j.spec.NoiseStd, "noise_rate": j.spec.NoiseRate})
+	speed := &output.Testspeed{
+		Model: j.spec.Model, Start: s.start, Status: ending.status, Worlds: sim.Count, Steps: times.count(), Timestep: j.model.Option.Timestep,
+		JITDuration: jit.Seconds(), RunTime: times.total.Seconds(), ConvergedWorlds: sim.Count - ending.diverged,
+		ModelBytes: sim.Plan.ModelBytes(), DataBytes: sim.DataBytes(), Extra: extra,
+	}
+	speed.Contacts, speed.Rows, speed.Iterations = census.spreads()
+	files, err := j.save(speed, recorder)
+	return &Result{Testspeed: speed, Files: files}, errors.Join(ending.err, err)
+}
+
+func (j testspeedJob) save(speed *output.Testspeed, recorder *recorder) (files []string, err error) {
+	keep := func(file string, failure error) {
+		if err = errors.Join(err, failure); failure == nil {
+			files = append(files, file)
+		}
+	}
+	if j.spec.OutputPath != "" {
+		keep(speed.Save(j.spec.OutputPath))
+	}
+	if recorder != nil {
+		keep(j.spec.Record, recorder.Save(j.spec.Record))
+	}
+	return files, err
+}

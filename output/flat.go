@@ -1,0 +1,178 @@
+package output
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/simbench/simbench/profiles"
+)
+
+// flatPhase is a part of the flat model, from which every format but the bundle is written.
+type flatPhase struct {
+	name         string
+	metadata     []field
+	measurements []measurement
+}
+
+// field is a named string, int, float64 or object. A nil value is null.
+type field struct {
+	name  string
+	value any
+}
+
+type measurement struct {
+	field
+	unit string
+}
+
+func (p *flatPhase) note(name string, value any) { p.metadata = append(p.metadata, field{name, value}) }
+
+func (p *flatPhase) measure(name string, value any, unit string) {
+	p.measurements = append(p.measurements, measurement{field{name, value}, unit})
+}
+
+func (p *flatPhase) measureStat(name string, stat Stat, unit string) {
+	p.measure("Mean "+name, stat.Mean, unit)
+	p.measure("Std "+name, stat.Std, unit)
+	if stat.Peak != nil {
+		p.measure("Max "+name, *stat.Peak, unit)
+	}
+}
+
+// flat is a whole result as Isaac Lab's phases, in its order.
+type flat struct {
+	workflowName string
+	phases       []*flatPhase
+}
+
+func (f *flat) phase(name string) *flatPhase {
+	p := &flatPhase{name: name, metadata: []field{{"phase", name}, {"workflow_name", f.workflowName}}}
+	f.phases = append(f.phases, p)
+	return p
+}
+
+func (b *Benchmark) flatten() flat {
+	f := flat{workflowName: "benchmark_" + b.Workflow}
+	b.flattenInfo(f.phase("benchmark_info"), f.workflowName)
+	b.Runtime.Startup.flatten(f.phase("startup"))
+	runtime := f.phase("runtime")
+	b.Runtime.flatten(runtime)
+	b.flattenUsage(runtime)
+	b.flattenHardware(f.phase("hardware_info"))
+	b.flattenVersions(f.phase("version_info"))
+	return f
+}
+
+func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
+	p.note("workflow_name", workflowName)
+	p.note("timestamp", b.Run.Start.Local().Format("2006-01-02T15:04:05.000000"))
+	p.note("task", b.Run.Task)
+	p.note("num_envs", b.Run.NumEnvs)
+	p.note("num_steps", b.Runtime.Iterations)
+	p.note("environment_step_warmup_steps", b.Runtime.Step.WarmupSteps)
+	p.note("environment_step_measurement_mode", b.Runtime.Step.Mode)
+	p.note("presets", strings.Join(b.Run.Config.Presets, ","))
+	// Isaac Lab's flat files have no status, since it writes none for a failed run. Ours need it,
+	// and the backend, lest they pass for a valid run of another simulator.
+	p.note(extraPrefix+"status", string(b.Run.Status))
+	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
+}
+
+func (s StartupTimes) flatten(p *flatPhase) {
+	var total float64
+	for _, part := range []struct {
+		name    string
+		seconds *float64
+	}{
+		{"App Launch Time", &s.AppLaunch}, {"Python Imports Time", s.PythonImports}, {"Task Creation and Start Time", s.TaskConfig},
+		{"Scene Creation Time", &s.EnvCreation}, {"Simulation Start Time", &s.FirstStep},
+	} {
+		if part.seconds != nil {
+			p.measure(part.name, *part.seconds*1000, "ms")
+			total += *part.seconds
+		}
+	}
+	p.measure("Total Start Time (Launch to Train)", total*1000, "ms")
+}
+
+func (r *Runtime) flatten(p *flatPhase) {
+	var caveat string
+	if r.Step.Mode == Synchronized {
+		caveat = "Serialized Diagnostic "
+	}
+	p.measure("Iterations Completed", r.Iterations, "count")
+	p.measure(caveat+"Total Wall Time", r.TotalTime, "s")
+	p.measure("Steps per Iteration", r.StepsPerIteration, "frames")
+	p.measureStat(caveat+"Iteration Time", r.IterationTime.times(1000), "ms")
+	p.measureStat(caveat+"Collection FPS", r.CollectionFPS, "FPS")
+	p.measureStat(caveat+"Total FPS", r.TotalFPS, "FPS")
+	if r.Step.Mode == Synchronized {
+		p.measureStat("Serialized Synchronized Environment Step FPS", r.Step.FPS, "FPS")
+		p.measureStat("Synchronized Simulation Time per Environment Step", r.Step.SimulationTime.times(1000), "ms")
+		p.measureStat("Outside Simulation Time per Environment Step", r.Step.OutsideTime.times(1000), "ms")
+		p.measure("Outside Simulation Step Fraction", *r.Step.OutsideFraction, "ratio")
+	} else {
+		p.measureStat("Environment Step Host-Return FPS", r.Step.FPS, "FPS")
+	}
+	p.measureStat(caveat+"Iterations per Second", r.IterationsPerSecond, "iterations/s")
+}
+
+func (b *Benchmark) flattenUsage(p *flatPhase) {
+	// A reading that was never taken leaves only its count, 0.
+	add := func(name string, s profiles.Stat, unit string, suffixes ...string) {
+		if s.N > 0 {
+			p.measure(name, s.Mean, unit)
+		}
+		for _, suffix := range suffixes {
+			if suffix == "n" {
+				p.measure(name+" n", s.N, "")
+			} else if s.N > 0 {
+				p.measure(name+" "+suffix, map[string]float64{"std": s.Std(), "peak": s.Peak}[suffix], unit)
+			}
+		}
+	}
+	gpu := "GPU "
+	if len(b.Machine.GPUs) > 1 && b.Machine.Current >= 0 {
+		gpu += strconv.Itoa(b.Machine.Current) + " "
+	}
+	add("CPU Utilization", b.Usage.CPUPercent, "%", "std", "n")
+	add(gpu+"Memory Used", b.Usage.GPUMemoryGB, "GB", "std", "n", "peak")
+	add(gpu+"Utilization", b.Usage.GPUPercent, "%", "std", "n")
+	add("System Memory RSS", b.Usage.ResidentGB, "GB", "std", "peak", "n")
+	add("System Memory VMS", b.Usage.VirtualGB, "GB", "std", "peak", "n")
+	add("System Memory USS", b.Usage.UniqueGB, "GB", "std", "peak", "n")
+}
+
+func (b *Benchmark) flattenHardware(p *flatPhase) {
+	p.note("cpu_name", b.Hardware.CPU)
+	p.note("physical_cores", b.Machine.PhysicalCores)
+	if len(b.Hardware.GPUs) > 0 {
+		var devices object
+		for i, gpu := range b.Hardware.GPUs {
+			devices = append(devices, field{strconv.Itoa(i), object{
+				{"name", gpu.Name}, {"total_memory_gb", gpu.MemoryGB}, {"compute_capability", gpu.Capability},
+				{"multi_processor_count", gpu.Multiprocessors},
+			}})
+		}
+		p.note("gpu_device_count", len(devices))
+		if b.Machine.Current >= 0 {
+			p.note("gpu_current_device", b.Machine.Current)
+		}
+		p.note("cuda_version", b.Machine.CUDAVersion)
+		p.note("gpu_devices", devices)
+	}
+	p.note("total_ram_gb", b.Hardware.RAMGB)
+}
+
+func (b *Benchmark) flattenVersions(p *flatPhase) {
+	build := b.Machine.Build
+	p.note("simbench_version", build.Version)
+	if build.Revision != "" {
+		p.note("dev", object{
+			{"commit_hash", build.Revision}, {"commit_hash_short", shortRevision(build.Revision)}, {"branch", nil},
+			{"commit_date", build.CommitTime}, {"dirty", build.Dirty},
+		})
+	}
+}
+
+func shortRevision(revision string) string { return revision[:min(8, len(revision))] }

@@ -1,0 +1,121 @@
+package output
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const boxText = 82 // columns
+
+type box struct{ lines }
+
+func (b *box) rule() { b.add("|%s|", strings.Repeat("-", boxText+2)) }
+
+func (b *box) text(format string, args ...any) {
+	for line := range strings.SplitSeq(ansi.Wrap(Printable(fmt.Sprintf(format, args...)), boxText, ""), "\n") {
+		b.add("| %s%s |", line, strings.Repeat(" ", max(0, boxText-ansi.StringWidth(line))))
+	}
+}
+
+// metadata prints those of the names that any phase has.
+func (b *box) metadata(f flat, names ...string) {
+	for _, name := range names {
+		for _, p := range f.phases {
+			if i := slices.IndexFunc(p.metadata, func(m field) bool { return m.name == name }); i >= 0 {
+				b.text("%s: %s", name, boxValue(p.metadata[i].value))
+				break
+			}
+		}
+	}
+}
+
+func boxValue(value any) string {
+	if number, ok := value.(float64); ok {
+		return fmt.Sprintf("%.2f", number)
+	}
+	return fmt.Sprint(value)
+}
+
+// summaryBox is what Isaac Lab's summary formatter prints.
+func (b *Benchmark) summaryBox() string {
+	f := b.flatten()
+	var out box
+	out.add("")
+	out.rule()
+	const title = "Summary Report"
+	out.text("%*s", (boxText+len(title))/2, title)
+	out.rule()
+	out.metadata(f, "workflow_name", "timestamp", "task", "seed", "num_envs")
+	if b.Machine.Revision != "" {
+		out.text("commit: %s", shortRevision(b.Machine.Revision))
+	}
+	if current := b.Machine.Current; current >= 0 {
+		out.text("gpu_name: %s", b.Hardware.GPUs[current].Name)
+		out.text("gpu_total_memory_gb: %.2f", b.Hardware.GPUs[current].MemoryGB)
+	}
+	out.rule()
+	out.runtime(f.phases[slices.IndexFunc(f.phases, func(p *flatPhase) bool { return p.name == "runtime" })])
+	for _, p := range f.phases {
+		if p.name != "runtime" && len(p.measurements) > 0 {
+			out.text("Phase: %s", p.name)
+			for _, m := range p.measurements {
+				out.text("%s: %s %s", m.name, boxValue(m.value), m.unit)
+			}
+			out.rule()
+		}
+	}
+	out.text("System:")
+	out.metadata(f, "cpu_name", "physical_cores", "total_ram_gb", "gpu_device_count", "cuda_version")
+	out.rule()
+	return out.String()
+}
+
+// statRow is the Mean, Std and Max measurements of one name.
+type statRow struct {
+	name, unit    string
+	kinds, values []string
+}
+
+func (r statRow) heading() string {
+	switch {
+	case strings.Contains(r.name, "Collection"):
+		return "Collection:"
+	case strings.Contains(strings.ToLower(r.name), "step time"):
+		return "Step Times:"
+	case strings.Contains(r.name, "FPS"):
+		return "Throughput:"
+	default:
+		return "Other:"
+	}
+}
+
+func (b *box) runtime(p *flatPhase) {
+	var rows []statRow
+	for _, m := range p.measurements {
+		kind, name, _ := strings.Cut(m.name, " ")
+		if !slices.Contains([]string{"Mean", "Std", "Max"}, kind) {
+			continue
+		}
+		if len(rows) == 0 || rows[len(rows)-1].name != name {
+			rows = append(rows, statRow{name: name, unit: m.unit})
+		}
+		row := &rows[len(rows)-1]
+		row.kinds, row.values = append(row.kinds, strings.ToLower(kind)), append(row.values, boxValue(m.value))
+	}
+	b.text("Phase: runtime")
+	if len(rows) == 0 {
+		b.text("No runtime metrics available.")
+	}
+	for _, heading := range []string{"Collection:", "Step Times:", "Throughput:", "Other:"} {
+		for i, row := range slices.DeleteFunc(slices.Clone(rows), func(r statRow) bool { return r.heading() != heading }) {
+			if i == 0 {
+				b.text("%s", heading)
+			}
+			b.text("  %s (%s): %s %s", row.name, strings.Join(row.kinds, "/"), strings.Join(row.values, " / "), row.unit)
+		}
+	}
+	b.rule()
+}

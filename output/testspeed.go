@@ -1,0 +1,122 @@
+package output
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"codeberg.org/sbinet/npyio/npz"
+	"github.com/dustin/go-humanize"
+)
+
+// Spread is a count's mean and 95th percentile.
+type Spread struct{ Mean, P95 float64 }
+
+// Testspeed is the result of stepping bare physics. Times are in seconds.
+type Testspeed struct {
+	Model                      string
+	Start                      time.Time
+	Status                     Status
+	Worlds, Steps              int
+	Timestep                   float64
+	JITDuration, RunTime       float64
+	ConvergedWorlds            int
+	ModelBytes, DataBytes      int
+	Contacts, Rows, Iterations Spread
+	Extra                      Extra
+}
+
+// Rate is world steps per second.
+func (t *Testspeed) Rate() float64 { return float64(t.Worlds) * float64(t.Steps) / t.RunTime }
+
+// fields lists mjwarp-testspeed's keys in its order, and then ours.
+func (t *Testspeed) fields() object {
+	fields := object{
+		{"jit_duration", t.JITDuration}, {"run_time", t.RunTime}, {"steps_per_second", t.Rate()}, {"converged_worlds", t.ConvergedWorlds},
+		{"model_memory", t.ModelBytes}, {"data_memory", t.DataBytes}, {"total_memory", t.ModelBytes + t.DataBytes},
+		{"ncon_mean", t.Contacts.Mean}, {"ncon_p95", t.Contacts.P95}, {"nefc_mean", t.Rows.Mean}, {"nefc_p95", t.Rows.P95},
+		{"solver_niter_mean", t.Iterations.Mean}, {"solver_niter_p95", t.Iterations.P95},
+	}
+	ours := maps.Clone(t.Extra)
+	ours.SetAll(map[string]any{
+		"status": string(t.Status), "model": t.Model, "nworld": t.Worlds, "nstep": t.Steps, "start_time_utc": t.Start.UTC().Format(time.RFC3339Nano),
+	})
+	for _, key := range slices.Sorted(maps.Keys(ours)) {
+		fields = append(fields, field{key, ours[key]})
+	}
+	return fields
+}
+
+// Text formats the result as human, short or json.
+func (t *Testspeed) Text(format string) (string, error) {
+	var out lines
+	switch format {
+	case "json":
+		data, err := json.Marshal(t.fields())
+		return string(data) + "\n", err
+	case "short":
+		for _, f := range t.fields() {
+			value, isText := f.value.(string)
+			if !isText {
+				data, err := json.Marshal(f.value)
+				if err != nil {
+					return "", err
+				}
+				value = string(data)
+			}
+			out.add("%s: %s", f.name, strings.ReplaceAll(value, "\n", " "))
+		}
+	default:
+		return t.Details(), nil
+	}
+	return out.String(), nil
+}
+
+// Details is the human format.
+func (t *Testspeed) Details() string {
+	var out lines
+	out.add("Testspeed: %s (%d worlds, %d steps of %g s)", t.Model, t.Worlds, t.Steps, t.Timestep)
+	out.row("status", "%s", statusText(t.Status, t.Extra))
+	out.row("steps per second", "%s", withCommas(t.Rate(), 0))
+	out.row("real-time factor", "%s x", withCommas(t.Rate()*t.Timestep, 1))
+	out.row("time per world step", "%s", Seconds(1/t.Rate()))
+	out.row("run time", "%s", Seconds(t.RunTime))
+	out.row("compile and capture", "%s", Seconds(t.JITDuration))
+	out.row("converged worlds", "%d / %d", t.ConvergedWorlds, t.Worlds)
+	out.row("memory (model/data)", "%s / %s", humanize.Bytes(uint64(t.ModelBytes)), humanize.Bytes(uint64(t.DataBytes)))
+	out.workload(t.Extra)
+	return out.String()
+}
+
+// Save writes the json format into a folder, and returns the file.
+func (t *Testspeed) Save(dir string) (string, error) {
+	text, err := t.Text("json")
+	if err != nil {
+		return "", err
+	}
+	path := newStem(dir, "testspeed", strings.TrimSuffix(filepath.Base(t.Model), ".xml"), t.Start) + ".json"
+	return path, WriteFile(path, []byte(text))
+}
+
+// Recording is one world's run, in the layout of MuJoCo Warp's replay files. Ctrl has a row for
+// each step, and the others one more, for the start.
+type Recording struct {
+	Times            []float64
+	Ctrl, Qpos, Qvel [][]float32
+}
+
+// Save writes an npz file.
+func (r *Recording) Save(path string) error {
+	var archive bytes.Buffer
+	w := npz.NewWriter(&archive)
+	err := errors.Join(w.Write("ctrl.npy", r.Ctrl), w.Write("times.npy", r.Times), w.Write("qpos.npy", r.Qpos), w.Write("qvel.npy", r.Qvel), w.Close())
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, archive.Bytes())
+}

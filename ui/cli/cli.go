@@ -1,0 +1,120 @@
+// Package cli is simbench's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/simbench/simbench/engine"
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles"
+	"github.com/simbench/simbench/ui/console"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// failure marks an error of the work itself. Any other error is one of usage.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+func failed(err error) error {
+	if _, isInput := errors.AsType[engine.InputError](err); err == nil || isInput {
+		return err
+	}
+	return failure{err}
+}
+
+// Main runs a command line and returns its exit code.
+func Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal lets the run save what it measured. A second ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	_, isFailure := errors.AsType[failure](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, context.Canceled):
+		say(stderr, "interrupted")
+		return exitInterrupted
+	case isFailure:
+		say(stderr, err.Error())
+		return exitFailed
+	default:
+		say(stderr, err.Error())
+		return exitUsage
+	}
+}
+
+// say writes a message to the user. There is nowhere left to report that it failed.
+func say(stderr io.Writer, message string) {
+	_, _ = fmt.Fprintln(stderr, "simbench:", output.Printable(message))
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "simbench",
+		Short:         "Benchmark GPU robot simulation",
+		Long:          "Benchmark GPU robot simulation. Without a command, simbench opens its console.",
+		Version:       profiles.ThisBuild().Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !isTerminal(command.InOrStdin()) || !isTerminal(command.OutOrStdout()) {
+				return command.Help()
+			}
+			return failed(console.Run(command.Context(), command.OutOrStdout()))
+		},
+	}
+	root.SetFlagErrorFunc(explainFlag)
+	benchmark := &cobra.Command{
+		Use:   "benchmark WORKFLOW",
+		Short: "Measure a task, as Isaac Lab's benchmark does",
+		// Flags are left to the workflow, so that a misspelt workflow is what gets reported.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(_ *cobra.Command, args []string) error {
+			return fmt.Errorf("benchmark needs a workflow (runtime), not %q", append(args, "")[0])
+		},
+	}
+	benchmark.AddCommand(newWorkflowCommand(presets.Runtime))
+	root.AddCommand(benchmark, newWorkflowCommand(presets.Testspeed))
+	return root
+}
+
+func explainFlag(command *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		if reason := presets.Refusal(unknown.GetSpecifiedName()); reason != "" {
+			return fmt.Errorf("--%s is refused: %s", unknown.GetSpecifiedName(), reason)
+		}
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/simbench/simbench/cudasim/device"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"simbench": func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+}
+
+func TestCommands(t *testing.T) {
+	cache, err := device.DefaultCacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SIMBENCH_CACHE", cache)
+			env.Setenv("CUDA_VISIBLE_DEVICES", "") // the same results with and without a GPU
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "find": find},
+	})
+}
+
+// exits CODE PROGRAM ARGS... runs a program and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// find VARIABLE PATTERN names the one file that matches. With ! there must be none.
+func find(ts *testscript.TestScript, negated bool, args []string) {
+	files, err := filepath.Glob(ts.MkAbs(args[1]))
+	ts.Check(err)
+	if negated && len(files) > 0 || !negated && len(files) != 1 {
+		ts.Fatalf("%s matches %q", args[1], files)
+	}
+	ts.Setenv(args[0], slices.Concat(files, []string{""})[0])
+}

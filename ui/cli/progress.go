@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"github.com/simbench/simbench/engine"
+	"github.com/simbench/simbench/output"
+)
+
+// progressLine shows notices, and on a terminal one line that follows the run.
+type progressLine struct {
+	stderr   io.Writer
+	animated bool
+	bar      progress.Model
+	stage    engine.Stage
+}
+
+func newProgressLine(stderr io.Writer) *progressLine {
+	return &progressLine{stderr: stderr, animated: isTerminal(stderr), bar: progress.New(progress.WithWidth(30), progress.WithSolidFill("6"))}
+}
+
+func (p *progressLine) show(event engine.Event) {
+	switch event := event.(type) {
+	case engine.Notice:
+		p.clear()
+		say(p.stderr, string(event))
+	case engine.Stage:
+		p.stage = event
+		p.draw(string(event))
+	case engine.Live:
+		if event.FPS.Taken {
+			p.draw(fmt.Sprintf("%s %s  %s steps/s", p.stage, p.bar.ViewAs(event.Done), output.Scaled(event.FPS.Value)))
+		}
+	}
+}
+
+func (p *progressLine) clear() { p.draw("") }
+
+func (p *progressLine) draw(text string) {
+	if !p.animated {
+		return
+	}
+	if width, _, err := term.GetSize(int(p.stderr.(*os.File).Fd())); err == nil && width > 0 {
+		text = ansi.Truncate(text, width-1, "")
+	}
+	_, _ = io.WriteString(p.stderr, "\r"+ansi.EraseLineRight+text) // progress is not worth failing for
+}

@@ -1,0 +1,134 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/charmbracelet/bubbles/spinner"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/simbench/simbench/engine"
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles"
+)
+
+// dashboard follows a run.
+type dashboard struct {
+	run           *run
+	device        string
+	notices       []string
+	stage         engine.Stage
+	stageStart    time.Time
+	live          engine.Live
+	fps, gpu, cpu chart
+	spinner       spinner.Model
+	bar           progress.Model
+}
+
+func newDashboard(r *run) *dashboard {
+	percent := func(x float64) string { return fmt.Sprintf("%.0f%%", x) }
+	return &dashboard{
+		run: r, stage: engine.Opening, stageStart: time.Now(),
+		fps:     chart{name: "FPS", colour: green, format: output.Scaled},
+		gpu:     chart{name: "GPU", colour: magenta, format: percent, top: 100},
+		cpu:     chart{name: "CPU", colour: blue, format: percent, top: 100},
+		spinner: spinner.New(spinner.WithSpinner(spinner.Line)),
+		bar:     progress.New(progress.WithSolidFill(string(cyan))),
+	}
+}
+
+func describe(spec presets.Spec) string {
+	return fmt.Sprintf("%s · %s", spec.Workflow, output.Printable(cmp.Or(spec.Task, filepath.Base(spec.Model))))
+}
+
+func (d *dashboard) title() string {
+	return strings.TrimSuffix(describe(d.run.spec)+" · "+d.device, " · ")
+}
+
+func (d *dashboard) stepping() bool {
+	return d.stage == engine.WarmingUp || d.stage == engine.Measuring
+}
+
+func (d *dashboard) update(msg tea.Msg) (cmd tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		switch {
+		case key.Matches(msg, keyCancel):
+			d.run.stop()
+		case key.Matches(msg, keyQuit):
+			return send(quitMsg{})
+		}
+	case spinner.TickMsg:
+		// Once the samples redraw the screen, the spinner would only take time from the run.
+		if !d.stepping() {
+			d.spinner, cmd = d.spinner.Update(msg)
+		}
+	case eventMsg:
+		d.take(msg.Event)
+	}
+	return cmd
+}
+
+func (d *dashboard) take(event engine.Event) {
+	switch event := event.(type) {
+	case engine.Notice:
+		d.notices = append(d.notices, string(event))
+	case engine.Opened:
+		d.device = strings.TrimSpace(event.Device + " " + event.Hardware)
+		d.cpu.top = 100 * float64(max(1, event.Threads))
+	case engine.Stage:
+		d.stage, d.stageStart, d.live = event, time.Now(), engine.Live{}
+	case engine.Live:
+		d.live = event
+		d.fps.add(event.FPS)
+		d.gpu.add(event.GPUPercent)
+		d.cpu.add(event.CPUPercent)
+		if event.FPS.Taken {
+			d.fps.detail = "step " + output.Seconds(event.StepTime.Seconds())
+		}
+		d.gpu.detail, d.cpu.detail = memory(event.GPUMemoryGB), memory(event.ResidentGB)
+	}
+}
+
+func memory(gigabytes profiles.Reading) string {
+	if !gigabytes.Taken {
+		return "memory n/a"
+	}
+	return fmt.Sprintf("%.2f GB", gigabytes.Value)
+}
+
+func (d *dashboard) status(width int) string {
+	elapsed := fmt.Sprintf("%.1f s", time.Since(d.stageStart).Seconds())
+	switch {
+	case d.run.stopping:
+		return warningStyle.Render("stopping after this step")
+	case d.stepping():
+		before, after := string(d.stage)+" ", fmt.Sprintf("  %d steps  %s", d.live.Steps, elapsed)
+		const roomForCounts = 26
+		d.bar.Width = width - len(before) - max(roomForCounts, len(after))
+		return before + d.bar.ViewAs(d.live.Done) + after
+	case d.stage == engine.Compiling:
+		elapsed += faintStyle.Render("  (once for each model; later runs use the cache)")
+	}
+	return clip(fmt.Sprintf("%s %s  %s", d.spinner.View(), d.stage, elapsed), width)
+}
+
+func (d *dashboard) view(width, height int) string {
+	header := d.status(width)
+	for _, notice := range d.notices {
+		header += "\n" + paragraph(warningStyle, notice, width)
+	}
+	const leastForCharts = 8
+	room := max(leastForCharts, height-lipgloss.Height(header))
+	return lipgloss.JoinVertical(lipgloss.Left, header, d.fps.view(width, room-room/2),
+		lipgloss.JoinHorizontal(lipgloss.Top, d.gpu.view(width/2, room/2), d.cpu.view(width-width/2, room/2)))
+}
+
+func (d *dashboard) keys() []key.Binding { return []key.Binding{keyCancel, keyQuit} }
