@@ -8,7 +8,7 @@ PYTHON ?= python3
 .PHONY: build run test lint bench reference external-reference sanitize
 
 build:
-	go build -o bin/simbench .
+	go build -buildvcs=auto -o bin/simbench .
 
 run: build
 	bin/simbench
@@ -32,6 +32,6 @@ external-reference:
 # A team of one hides races, so the GPU tests also run under both of these tools.
 sanitize:
 	for tool in memcheck racecheck; do \
-		SIMBENCH_REQUIRE_GPU=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName' \
+		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName' \
 			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks || exit; \
 	done

@@ -33,21 +33,27 @@ func TestRecordHoldsAFreeFall(t *testing.T) {
 			t.Errorf("%s has the shape %v, want %v", name, got, shape)
 		}
 	}
-	var times []float64
-	var qpos []float32
+	var times, qpos []float64
 	must(t, archive.Read("times.npy", &times))
 	must(t, archive.Read("qpos.npy", &qpos))
 	must(t, archive.Close())
 	near(t, "last time", times[10], 5.1, 1e-12)
-	near(t, "first position", float64(qpos[0]), 3, 0)
-	near(t, "last position", float64(qpos[10]), 3+0.1+(4.0/2-9.81)*0.01*0.01*55, 1e-6)
+	near(t, "first position", qpos[0], 3, 0)
+	near(t, "last position", qpos[10], 3+0.1+(4.0/2-9.81)*0.01*0.01*55, 1e-6)
 }
 
 func TestTestspeedCountsContactsAndRows(t *testing.T) {
 	model := writeModel(t, `<mujoco><worldbody><geom type="plane" size="1 1 1"/>
 		<body pos="0 0 0.0999"><freejoint/><geom type="capsule" size="0.1 0.3" zaxis="1 0 0"/></body></worldbody></mujoco>`)
-	result, err := Run(t.Context(), specFor(t, presets.Testspeed, "model="+model, "nworld=5", "nstep=20"), nil)
+	record := filepath.Join(t.TempDir(), "log.npz")
+	result, err := Run(t.Context(), specFor(t, presets.Testspeed, "model="+model, "nworld=5", "nstep=20", "record="+record), nil)
 	must(t, err)
+	archive, err := npz.Open(record)
+	must(t, err)
+	if shape := archive.Header("ctrl.npy").Descr.Shape; !slices.Equal(shape, []int{20, 0}) {
+		t.Errorf("without actuators, ctrl has the shape %v", shape)
+	}
+	must(t, archive.Close())
 	speed := result.Testspeed
 	near(t, "contacts", speed.Contacts.Mean, 2, 0)
 	near(t, "rows", speed.Rows.P95, 8, 0)

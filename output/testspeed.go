@@ -1,16 +1,13 @@
 package output
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"codeberg.org/sbinet/npyio/npz"
 	"github.com/dustin/go-humanize"
 )
 
@@ -101,22 +98,4 @@ func (t *Testspeed) Save(dir string) (string, error) {
 	}
 	path := newStem(dir, "testspeed", strings.TrimSuffix(filepath.Base(t.Model), ".xml"), t.Start) + ".json"
 	return path, WriteFile(path, []byte(text))
-}
-
-// Recording is one world's run, in the layout of MuJoCo Warp's replay files. Ctrl has a row for
-// each step, and the others one more, for the start.
-type Recording struct {
-	Times            []float64
-	Ctrl, Qpos, Qvel [][]float32
-}
-
-// Save writes an npz file.
-func (r *Recording) Save(path string) error {
-	var archive bytes.Buffer
-	w := npz.NewWriter(&archive)
-	err := errors.Join(w.Write("ctrl.npy", r.Ctrl), w.Write("times.npy", r.Times), w.Write("qpos.npy", r.Qpos), w.Write("qvel.npy", r.Qvel), w.Close())
-	if err != nil {
-		return err
-	}
-	return WriteFile(path, archive.Bytes())
 }

@@ -69,17 +69,29 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	if len(p.dofs) <= 4 && p.maxContacts == 0 {
 		team = 1
 	}
-	fast := max(8, len(p.geoms)+4)
+	// About one contact for each geom, and more where loose bodies can pile up.
+	fast := max(8, len(p.geoms)+4) + 3*(p.trees-2)
 	if !onGPU {
 		wanted.Team, fast = 1, 256
 	}
 	p.tuning.Team = cmp.Or(wanted.Team, team)
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
-	warps := 8
-	if p.tuning.Team > 1 && len(p.dofs) <= p.tuning.Team && !p.Float64() {
-		warps = 28
+	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, p.residentWarps())
+}
+
+// residentWarps trades registers for occupancy, by how much of the Hessian a lane holds.
+// The steps were measured on an H100.
+func (p *Plan) residentWarps() int {
+	switch n := len(p.dofs); {
+	case p.tuning.Team == 1 || p.float64 || n > 2*p.tuning.Team:
+		return 8
+	case n > 40:
+		return 12
+	case n > p.tuning.Team:
+		return 16
+	default:
+		return 28
 	}
-	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, warps)
 }
 
 // Model returns the model that was laid out.

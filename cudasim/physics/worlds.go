@@ -15,8 +15,9 @@ import (
 const MaxWorlds = 1 << 24
 
 const (
-	// Slabs for overflowing contacts get this much memory for each world. Worlds take turns when
-	// more of them overflow at once than there are slabs.
+	// Slabs for overflowing contacts get this much memory, or more for many worlds. Worlds take
+	// turns when more of them overflow at once than there are slabs.
+	spillBytes         = 20 << 20
 	spillBytesPerWorld = 2560
 	minSlabs           = 32
 )
@@ -75,7 +76,7 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 	if slabBytes := plan.maxContacts * plan.contactBytes(); plan.maxContacts > plan.tuning.FastContacts {
 		// No GPU runs more teams at once than this.
 		const mostAtOnce = 16384
-		slabs := min(count, mostAtOnce, max(minSlabs, count*spillBytesPerWorld/slabBytes))
+		slabs := min(count, mostAtOnce, max(minSlabs, max(spillBytes, count*spillBytesPerWorld)/slabBytes))
 		w.State.Spill = device.Alloc[uint8](scope, slabs*slabBytes).Pointer()
 		w.State.SlabLocks, w.State.Slabs = device.Alloc[int32](scope, slabs).Pointer(), int32(slabs)
 	}

@@ -27,12 +27,17 @@ func Close(t testing.TB, c interface{ Close() error }) {
 	t.Cleanup(func() { Must(t, c.Close()) })
 }
 
-// EachDevice runs a subtest on the CPU and one on the GPU. Without a GPU that one is skipped,
-// unless SIMBENCH_REQUIRE_GPU is set.
+// EachDevice runs a subtest on the CPU and, where there is a GPU, one on that.
+// With SIMBENCH_GPU_ONLY set, only the GPU is tested, and its absence is a failure.
 func EachDevice(t *testing.T, test func(t *testing.T, d *device.Device)) {
-	for _, name := range []string{"cpu", "cuda"} {
+	names := []string{"cpu", "cuda"}
+	gpuOnly := os.Getenv("SIMBENCH_GPU_ONLY") != ""
+	if gpuOnly {
+		names = names[1:]
+	}
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			if _, err := device.GPUs(); name == "cuda" && err != nil && os.Getenv("SIMBENCH_REQUIRE_GPU") == "" {
+			if _, err := device.GPUs(); name == "cuda" && err != nil && !gpuOnly {
 				t.Skip(err)
 			}
 			d, err := device.Open(name, device.Options{})

@@ -61,11 +61,11 @@ FN void addCouplingContacts(World& w, const ContactList& contacts, const Owned<M
     });
     team::sync();
     if (team::any(stiffness.xx + stiffness.yy + stiffness.zz > 0)) {
-      UNROLL_ON_GPU(MATRIX_UNROLL) for (int j = 0; j < NV; j++) {
+      eachColumnFrom(0, [&](int j) {
         Vec3 velocity = {jacobian[0][j / 4].at[j % 4], jacobian[1][j / 4].at[j % 4], jacobian[2][j / 4].at[j % 4]};
-        if (!ON_GPU && dot(velocity, velocity) == 0) continue;
+        if (!ON_GPU && dot(velocity, velocity) == 0) return;
         eachRowFrom(j, [&](Item i) { hessian.columns[j][i] = addDot(hessian.columns[j][i], Vec3{x[i], y[i], z[i]}, velocity); });
-      }
+      });
     }
     team::sync();
   });
