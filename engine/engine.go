@@ -7,49 +7,45 @@ import (
 	"fmt"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/engine/evidence"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
 
-// InputError is a fault in what the user asked for, found before any work.
+// InputError is a fault in what the user asked for.
 type InputError struct{ error }
 
 func (e InputError) Unwrap() error { return e.error }
-
-// Result is what a run measured. One of Benchmark and Testspeed is set.
-type Result struct {
-	Benchmark *output.Benchmark
-	Testspeed *output.Testspeed
-	Files     []string
-}
-
-// Details describes the result to a person.
-func (r *Result) Details() string {
-	if r.Benchmark != nil {
-		return r.Benchmark.Details()
-	}
-	return r.Testspeed.Details()
-}
 
 // job is a run whose input has been checked.
 type job interface {
 	// folders lists where the job will write.
 	folders() []string
-	run(ctx context.Context, s *session) (*Result, error)
+	run(ctx context.Context, events *mailbox) (*Result, error)
 }
 
 func plan(spec presets.Spec) (job, error) {
 	if err := errors.Join(spec.Check(), device.CheckName(spec.Device)); err != nil {
 		return nil, err
 	}
-	selection, err := spec.Select()
-	if err != nil {
+	if _, err := evidence.ChooseMetric(string(spec.Workflow), spec.Metric); err != nil {
 		return nil, err
 	}
-	switch spec.Workflow {
-	case presets.Runtime:
+	selection, err := spec.Select()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(spec.Sizes) > 1:
+		return planSweep(spec)
+	case spec.IsSeries():
+		return planSeries(spec)
+	case presets.IsPeer(selection.Backend):
+		return planPeer(spec, selection.Backend)
+	case spec.Workflow == presets.Runtime:
 		return planRuntime(spec, selection)
-	case presets.Testspeed:
+	case spec.Workflow == presets.Startup:
+		return planStartup(spec, selection)
+	case spec.Workflow == presets.Testspeed:
 		return planTestspeed(spec, selection)
 	default:
 		return nil, fmt.Errorf("unknown workflow %q", spec.Workflow)
@@ -67,7 +63,17 @@ func Check(spec presets.Spec) error {
 // A run that is cancelled or invalid returns an error, and beside it a Result if it measured
 // anything. onEvent may be nil. It is called from another goroutine, may be slow, and is done
 // with when Run returns.
+//
+// Start-up profiles, series and sweeps run this executable again, which must be simbench.
 func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (*Result, error) {
+	if p := parent(); p.channel != nil {
+		onEvent = p.send
+	}
+	events := newMailbox(onEvent)
+	defer events.close()
+	if started := parent().StartedAt; started != 0 {
+		return nil, profileStartup(ctx, spec, started, events)
+	}
 	j, err := plan(spec)
 	if err != nil {
 		return nil, InputError{err}
@@ -77,12 +83,26 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (*Result, 
 			return nil, InputError{err}
 		}
 	}
-	events := newMailbox(onEvent)
-	defer events.close()
-	s, err := openSession(spec.Device, events)
+	return j.run(ctx, events)
+}
+
+// Compare judges saved results: two files or folders.
+func Compare(baseline, candidate string, options evidence.Options) (*evidence.Report, error) {
+	var sides [2][]*output.Record
+	var warnings []string
+	for i, path := range []string{baseline, candidate} {
+		records, skipped, err := output.Load(path)
+		if err != nil {
+			return nil, InputError{err}
+		}
+		if sides[i] = records; len(skipped) > 0 {
+			warnings = append(warnings, fmt.Sprintf("passed over %d JSON files that are no results, such as %s", len(skipped), skipped[0]))
+		}
+	}
+	report, err := evidence.Compare(sides[0], sides[1], options)
 	if err != nil {
 		return nil, InputError{err}
 	}
-	result, err := j.run(ctx, s)
-	return result, errors.Join(err, s.close())
+	report.Warnings = append(report.Warnings, warnings...)
+	return report, nil
 }

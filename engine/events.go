@@ -5,9 +5,11 @@ import (
 	"time"
 
 	"github.com/simbench/simbench/profiles"
+	"github.com/simbench/simbench/profiles/span"
 )
 
-// Event is a Notice, an Opened, a Stage or a Live. Nothing in a result comes from events.
+// Event is a Notice, an Opened, a Stage, a Live, a Span, a Log or a Part.
+// Nothing in a result comes from events.
 type Event interface{ isEvent() }
 
 // Notice is something that the user should know.
@@ -30,6 +32,8 @@ const (
 	WarmingUp Stage = "warming up"
 	Measuring Stage = "measuring"
 	Saving    Stage = "writing results"
+	// Delegating stands for all the stages of another simulator.
+	Delegating Stage = "running the other simulator"
 )
 
 // Live is a look at the run in progress.
@@ -42,6 +46,19 @@ type Live struct {
 	StepTime time.Duration
 }
 
+// Span is the start or the end of a span of a start-up profile. The phases are the outermost.
+type Span span.Mark
+
+// Log is a line of another simulator's output.
+type Log string
+
+// Part is a run of a series, or a size of a sweep. It is sent when it starts, and again with
+// its Outcome when it ends.
+type Part struct{ Label, Outcome string }
+
+func (Span) isEvent()   {}
+func (Log) isEvent()    {}
+func (Part) isEvent()   {}
 func (Notice) isEvent() {}
 func (Opened) isEvent() {}
 func (Stage) isEvent()  {}
@@ -51,6 +68,7 @@ func (Live) isEvent()   {}
 type mailbox struct {
 	mutex      sync.Mutex
 	queue      []Event
+	noticed    map[Notice]bool
 	wake, done chan struct{}
 }
 
@@ -59,7 +77,7 @@ func newMailbox(deliver func(Event)) *mailbox {
 	if deliver == nil {
 		return nil
 	}
-	m := &mailbox{wake: make(chan struct{}, 1), done: make(chan struct{})}
+	m := &mailbox{noticed: map[Notice]bool{}, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	go func() {
 		defer close(m.done)
 		for range m.wake {
@@ -75,13 +93,20 @@ func newMailbox(deliver func(Event)) *mailbox {
 	return m
 }
 
-// post queues an event. A Live replaces one that is still waiting at the end of the queue.
+// post queues an event. A Live replaces one that is still waiting at the end of the queue, and
+// a Notice that each run of a series repeats is passed on once.
 func (m *mailbox) post(event Event) {
 	if m == nil {
 		return
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	if notice, is := event.(Notice); is {
+		if m.noticed[notice] {
+			return
+		}
+		m.noticed[notice] = true
+	}
 	if last := len(m.queue) - 1; last >= 0 && isLive(event) && isLive(m.queue[last]) {
 		m.queue = m.queue[:last]
 	}

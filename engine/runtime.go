@@ -27,7 +27,11 @@ type stepper interface {
 	StepTimed() (inPhysics time.Duration, err error)
 }
 
-func (j runtimeJob) run(ctx context.Context, s *session) (result *Result, err error) {
+func (j runtimeJob) run(ctx context.Context, events *mailbox) (*Result, error) {
+	return inSession(j.spec.Device, events, func(s *session) (*Result, error) { return j.simulate(ctx, s) })
+}
+
+func (j runtimeJob) simulate(ctx context.Context, s *session) (result *Result, err error) {
 	start := time.Now()
 	env, err := tasks.New(ctx, s.device, j.task, j.config())
 	if err != nil {
@@ -88,7 +92,7 @@ func (j runtimeJob) measure(ctx context.Context, s *session, env stepper, worlds
 	if err != nil {
 		return nil, err
 	}
-	finishRecording := profiles.Record(s.gpu)
+	finishRecording := s.watch.Record()
 	stopped := s.repeat(ctx, Measuring, j.envs, measured, loop.measure)
 	usage := finishRecording()
 	if loop.times.count() == 0 {
@@ -98,7 +102,7 @@ func (j runtimeJob) measure(ctx context.Context, s *session, env stepper, worlds
 	s.events.post(Saving)
 	extra := s.identify(worlds)
 	ending := judge(extra, worlds, before, loop.times.count()*j.task.PhysicsSteps(), stopped)
-	loop.times.describe(extra)
+	loop.times.describe(extra, j.envs, usage)
 	extra.SetAll(map[string]any{"settings": j.settings(), "window_s": j.spec.Duration.Seconds()})
 	result := output.NewBenchmark(string(presets.Runtime), j.runRecord(s.start, ending.status), s.machine(), usage, extra)
 	result.SetRuntime(j.timings(&loop, output.StartupTimes{

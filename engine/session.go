@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/physics"
 	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
 )
 
@@ -18,6 +20,7 @@ const livePause = 200 * time.Millisecond
 type session struct {
 	device   *device.Device
 	gpu      *profiles.GPU
+	watch    *profiles.Watch
 	events   *mailbox
 	progress progress
 	start    time.Time
@@ -25,12 +28,13 @@ type session struct {
 	stopLive func()
 }
 
-func openSession(name string, events *mailbox) (*session, error) {
+// openSession opens the device. An empty cache folder means the user's.
+func openSession(name, cache string, events *mailbox) (*session, error) {
 	s := &session{events: events, start: time.Now(), stopLive: func() {}}
 	events.post(Opening)
 	var err error
-	if s.device, err = device.Open(name, device.Options{OnCompile: func(string) { events.post(Compiling) }}); err != nil {
-		return nil, err
+	if s.device, err = device.Open(name, device.Options{CacheDir: cache, OnCompile: func(string) { events.post(Compiling) }}); err != nil {
+		return nil, InputError{err}
 	}
 	s.openTime = time.Since(s.start)
 	info := s.device.Info
@@ -39,14 +43,39 @@ func openSession(name string, events *mailbox) (*session, error) {
 	}
 	opened := Opened{Device: info.Name, Threads: info.Threads}
 	if info.GPU != nil {
-		s.gpu, opened.Hardware = profiles.FindGPU(info.GPU.UUID), info.GPU.Name
+		opened.Hardware = info.GPU.Name
 	}
 	events.post(opened)
+	events.post(Building)
+	return s, nil
+}
+
+// inSession runs work on a device with the monitors going.
+func inSession(name string, events *mailbox, work func(*session) (*Result, error)) (*Result, error) {
+	s, err := openSession(name, "", events)
+	if err != nil {
+		return nil, err
+	}
+	s.findGPU()
 	if events != nil {
 		s.stopLive = profiles.NewMonitor(s.gpu).Every(livePause, func(sample profiles.Sample) { events.post(s.progress.look(sample)) })
 	}
-	events.post(Building)
-	return s, nil
+	result, err := work(s)
+	return result, errors.Join(err, s.close())
+}
+
+// findGPU loads NVML, and starts to watch for what spoils a run.
+func (s *session) findGPU() {
+	ours := 1
+	if gpu := s.device.Info.GPU; gpu != nil {
+		s.gpu = profiles.FindGPU(gpu.UUID)
+		for _, held := range parent().HeldGPUs {
+			if held == gpu.UUID {
+				ours++
+			}
+		}
+	}
+	s.watch = profiles.NewWatch(s.gpu, ours)
 }
 
 func (s *session) close() error {
@@ -77,11 +106,11 @@ func (s *session) machine() output.Machine {
 	m := output.Machine{Provenance: profiles.Describe(s.gpu), Current: -1}
 	gpus, _ := device.GPUs() // a machine without a driver has none
 	for _, gpu := range gpus {
-		m.CUDAVersion = fmt.Sprintf("%d.%d", gpu.CUDAVersion/1000, gpu.CUDAVersion%1000/10)
-		m.GPUs = append(m.GPUs, output.GPUDevice{
+		m.CUDAVersion = cudaVersion(gpu)
+		m.GPUs = append(m.GPUs, output.MachineGPU{Multiprocessors: gpu.Multiprocessors, GPUDevice: output.GPUDevice{
 			Name: gpu.Name, MemoryGB: float64(gpu.MemoryBytes) / (1 << 30),
-			Capability: fmt.Sprintf("%d.%d", gpu.Major, gpu.Minor), Multiprocessors: gpu.Multiprocessors,
-		})
+			Capability: fmt.Sprintf("%d.%d", gpu.Major, gpu.Minor),
+		}})
 	}
 	if gpu := s.device.Info.GPU; gpu != nil {
 		m.Current = gpu.Ordinal
@@ -89,7 +118,11 @@ func (s *session) machine() output.Machine {
 	return m
 }
 
-// identify records what ran, and where.
+func cudaVersion(gpu device.GPU) string {
+	return fmt.Sprintf("%d.%d", gpu.CUDAVersion/1000, gpu.CUDAVersion%1000/10)
+}
+
+// identify records what ran, where, and under what conditions.
 func (s *session) identify(worlds *physics.Worlds) output.Extra {
 	info, extra := s.device.Info, output.Extra{}
 	precision, cache := "float32", "hit"
@@ -102,50 +135,18 @@ func (s *session) identify(worlds *physics.Worlds) output.Extra {
 	extra.SetAll(map[string]any{
 		"model_hash": worlds.Model.Hash, "device": info.Name, "precision": precision, "team": worlds.Plan.Tuning().Team,
 		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": info.Warm,
+		"evidence": string(cmp.Or(parent().Level, presets.Explore)),
 	})
+	conditions := s.watch.Conditions()
+	extra.SetAll(map[string]any{
+		"other_gpu_processes": conditions.OtherGPUProcesses, "other_cpu_cores": conditions.OtherCPUCores,
+		"throttled_by": cmp.Or(conditions.Throttled.String(), "nothing"),
+	})
+	extra.Warn(conditions.Warnings()...)
 	if info.GPU == nil {
 		extra.Set("threads", info.Threads)
 	} else {
 		extra.Set("gpu_uuid", info.GPU.UUID)
 	}
 	return extra
-}
-
-// verdict is how a stepping loop ended.
-type verdict struct {
-	status   output.Status
-	diverged int
-	err      error
-}
-
-// judge records what was simulated since the totals before, over so many steps of physics, and
-// decides whether the run is valid. stopped is the error that ended the loop, if any.
-func judge(extra output.Extra, worlds *physics.Worlds, before physics.Totals, physicsSteps int, stopped error) verdict {
-	v := verdict{status: output.Completed, err: stopped}
-	interrupted := errors.Is(stopped, context.Canceled) || errors.Is(stopped, context.DeadlineExceeded)
-	totals, totalsErr := worlds.Totals()
-	hash, hashErr := worlds.Hash()
-	if unreadable := errors.Join(totalsErr, hashErr); unreadable != nil {
-		v.diverged, interrupted = worlds.Count, false
-		v.err = errors.Join(stopped, unreadable)
-	} else {
-		v.diverged = totals.Diverged
-		mean := func(total uint64) float64 { return float64(total) / (float64(worlds.Count) * float64(physicsSteps)) }
-		extra.SetAll(map[string]any{
-			"mean_contacts": mean(totals.Contacts - before.Contacts), "mean_constraint_rows": mean(totals.Rows - before.Rows),
-			"mean_solver_iterations": mean(totals.Iterations - before.Iterations), "state_hash": hash, "diverged_worlds": v.diverged,
-		})
-		if v.diverged > 0 {
-			interrupted = false
-			v.err = fmt.Errorf("%d of %d worlds diverged (NaN, or beyond 1e10), so the run is invalid", v.diverged, worlds.Count)
-		}
-	}
-	switch {
-	case interrupted:
-		v.status = output.Interrupted
-	case v.err != nil:
-		v.status = output.Crashed
-		extra.Set("reason", v.err.Error())
-	}
-	return v
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // TaskInfo describes a task to someone who is choosing one.
@@ -39,6 +40,7 @@ type taskSetup struct {
 }
 
 func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, error) {
+	defer span.Begin("engine", "resolveTask").End()
 	start := time.Now()
 	task, err := tasks.Find(spec.Task)
 	if err != nil {
@@ -55,7 +57,7 @@ func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, err
 		}
 	}
 	_, err = task.Model()
-	return taskSetup{spec, selection, task, cmp.Or(spec.NumEnvs, task.DefaultEnvs()), time.Since(start)}, err
+	return taskSetup{spec, selection, task, cmp.Or(spec.Size(), task.DefaultEnvs()), time.Since(start)}, err
 }
 
 func (t taskSetup) folders() []string { return []string{t.spec.OutputPath} }

@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -40,34 +40,24 @@ func planTestspeed(spec presets.Spec, selection presets.Selection) (job, error) 
 	case spec.Keyframe >= 0 && keyframes > 0:
 		j.start = model.Keyframes[spec.Keyframe]
 	}
-	return j, checkRecord(spec.Record)
-}
-
-// checkRecord keeps a slip such as --record model.xml from replacing another kind of file.
-func checkRecord(path string) error {
-	if path == "" {
-		return nil
-	}
-	if info, err := os.Stat(path); filepath.Ext(path) != ".npz" || err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("--record %s: must be a file whose name ends in .npz", path)
-	}
-	return nil
+	return j, checkOutputFile("record", spec.Record, ".npz")
 }
 
 func (j testspeedJob) folders() []string {
-	var folders []string
-	if j.spec.OutputPath != "" {
-		folders = append(folders, j.spec.OutputPath)
-	}
+	folders := outputFolder(j.spec)
 	if j.spec.Record != "" {
 		folders = append(folders, filepath.Dir(j.spec.Record))
 	}
 	return folders
 }
 
-func (j testspeedJob) run(ctx context.Context, s *session) (result *Result, err error) {
+func (j testspeedJob) run(ctx context.Context, events *mailbox) (*Result, error) {
+	return inSession(j.spec.Device, events, func(s *session) (*Result, error) { return j.simulate(ctx, s) })
+}
+
+func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result, err error) {
 	start := time.Now()
-	sim, err := physics.New(ctx, s.device, j.model, physics.Config{Worlds: j.spec.NWorld})
+	sim, err := physics.New(ctx, s.device, j.model, physics.Config{Worlds: j.spec.Size()})
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +70,8 @@ func (j testspeedJob) run(ctx context.Context, s *session) (result *Result, err 
 
 	times, census := newStepTimes(), newCensus(sim.Worlds)
 	recorder := newRecorder(sim.Worlds, j.start, j.spec.Record != "")
-	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.spec.NStep}, func() (time.Duration, error) {
+	finishRecording := s.watch.Record()
+	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: cmp.Or(j.spec.NumSteps, presets.DefaultSteps)}, func() (time.Duration, error) {
 		if err := noise.Apply(); err != nil {
 			return 0, err
 		}
@@ -95,6 +86,7 @@ func (j testspeedJob) run(ctx context.Context, s *session) (result *Result, err 
 		times.add(elapsed)
 		return elapsed, nil
 	})
+	usage := finishRecording()
 	if times.count() == 0 {
 		return nil, stopped
 	}
@@ -102,7 +94,7 @@ func (j testspeedJob) run(ctx context.Context, s *session) (result *Result, err 
 	s.events.post(Saving)
 	extra := s.identify(sim.Worlds)
 	ending := judge(extra, sim.Worlds, physics.Totals{}, times.count(), stopped)
-	times.describe(extra)
+	times.describe(extra, sim.Count, usage)
 	s.machine().Describe(extra)
 	extra.SetAll(map[string]any{"physics_backend": j.backend, "keyframe": j.spec.Keyframe, "noise_std": j.spec.NoiseStd, "noise_rate": j.spec.NoiseRate})
 	speed := &output.Testspeed{

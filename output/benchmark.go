@@ -5,14 +5,21 @@ import (
 	"math"
 
 	"github.com/simbench/simbench/profiles"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // Machine is where a run took place.
 type Machine struct {
 	profiles.Provenance
-	GPUs        []GPUDevice // every visible one, by CUDA's number
-	Current     int         // the one in use, or -1 on the CPU
-	CUDAVersion string      // the newest that the driver supports
+	GPUs        []MachineGPU // every visible one, by CUDA's number
+	Current     int          // the one in use, or -1 on the CPU
+	CUDAVersion string       // the newest that the driver supports
+}
+
+// MachineGPU is a GPU with what only flat files say of it.
+type MachineGPU struct {
+	GPUDevice
+	Multiprocessors int
 }
 
 // Describe adds to extra what Isaac Lab's fields have no room for.
@@ -35,6 +42,8 @@ type Benchmark struct {
 	Workflow string
 	Machine  Machine
 	Usage    profiles.Usage
+	// Spans is the tree of each start-up phase.
+	Spans []*span.Node
 }
 
 // NewBenchmark starts a result from what all workflows share. It sets the run's id and duration.
@@ -51,7 +60,7 @@ func NewBenchmark(workflow string, run Run, machine Machine, usage profiles.Usag
 	}
 	for _, gpu := range machine.GPUs {
 		gpu.MemoryGB = hundredths(gpu.MemoryGB)
-		b.Hardware.GPUs = append(b.Hardware.GPUs, gpu)
+		b.Hardware.GPUs = append(b.Hardware.GPUs, gpu.GPUDevice)
 	}
 	machine.Describe(extra)
 	extra.Set("gpu_clock_mhz", profiles.Reading{Value: usage.GPUClockMHz.Mean, Taken: usage.GPUClockMHz.N > 0})

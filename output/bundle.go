@@ -28,13 +28,15 @@ const (
 
 // Bundle is Isaac Lab's typed result. The fields are in the order of its keys.
 type Bundle struct {
-	Run           Run        `json:"run"`
-	Versions      Versions   `json:"versions"`
-	Hardware      Hardware   `json:"hardware"`
-	Runtime       *Runtime   `json:"runtime,omitempty"`
-	Resources     *Resources `json:"resources,omitempty"`
-	Extra         Extra      `json:"extra"`
-	SchemaVersion string     `json:"schema_version"`
+	Run           Run            `json:"run"`
+	Versions      Versions       `json:"versions"`
+	Hardware      Hardware       `json:"hardware"`
+	Runtime       *Runtime       `json:"runtime,omitempty"`
+	Resources     *Resources     `json:"resources,omitempty"`
+	Phases        Phases         `json:"phases,omitempty"`
+	Config        *StartupConfig `json:"config,omitempty"`
+	Extra         Extra          `json:"extra"`
+	SchemaVersion string         `json:"schema_version"`
 }
 
 // Run says what ran, when, and how it ended.
@@ -108,10 +110,9 @@ type Hardware struct {
 
 // GPUDevice is a visible CUDA device.
 type GPUDevice struct {
-	Name            string  `json:"name"`
-	MemoryGB        float64 `json:"mem_gb"`
-	Capability      string  `json:"compute_cap"`
-	Multiprocessors int     `json:"-"`
+	Name       string  `json:"name"`
+	MemoryGB   float64 `json:"mem_gb"`
+	Capability string  `json:"compute_cap"`
 }
 
 // Stat is a mean, a deviation that divides by n - 1, and the largest sample.
@@ -178,44 +179,4 @@ type Resources struct {
 	GPUMemoryGB Stat `json:"gpu_mem_gb"`
 	CPUPercent  Stat `json:"cpu_util_pct"`
 	RAMGB       Stat `json:"ram_gb"`
-}
-
-// Extra is a flat map of numbers, strings and booleans. Its methods add simbench's prefix.
-type Extra map[string]any
-
-const extraPrefix = "simbench."
-
-// Set stores a value. An empty string, and a reading that was not taken, become "n/a".
-func (e Extra) Set(key string, value any) {
-	if reading, ok := value.(profiles.Reading); ok {
-		if value = ""; reading.Taken {
-			value = reading.Value
-		}
-	}
-	if value == "" {
-		value = "n/a"
-	}
-	e[extraPrefix+key] = value
-}
-
-// SetAll stores several values.
-func (e Extra) SetAll(values map[string]any) {
-	for key, value := range values {
-		e.Set(key, value)
-	}
-}
-
-// Text returns a string, or "" if the key holds none.
-func (e Extra) Text(key string) string {
-	text, _ := e[extraPrefix+key].(string)
-	return text
-}
-
-// Number returns a number, or 0 if the key holds none.
-func (e Extra) Number(key string) float64 {
-	if whole, ok := e[extraPrefix+key].(int); ok {
-		return float64(whole)
-	}
-	number, _ := e[extraPrefix+key].(float64)
-	return number
 }

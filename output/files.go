@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -36,43 +37,60 @@ func WriteFile(path string, data []byte) error {
 
 var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
 
-// newStem returns the start of a result's file names, as Isaac Lab forms it.
-func newStem(dir, workflow, subject string, at time.Time) string {
+// FileWord turns a task's id or a model's path into a part of a file name.
+func FileWord(subject string) string {
+	return fmt.Sprintf("%.80s", unsafeInFileName.ReplaceAllString(strings.TrimSuffix(filepath.Base(subject), ".xml"), "_"))
+}
+
+// NewStem returns the start of a result's file names, as Isaac Lab forms it.
+func NewStem(dir, kind, subject string, at time.Time) string {
 	var unique [4]byte
 	_, _ = rand.Read(unique[:]) // never fails
 	at = at.Local()
-	return filepath.Join(dir, fmt.Sprintf("benchmark_%s_%.80s_%s-%06d_%x",
-		workflow, unsafeInFileName.ReplaceAllString(subject, "_"), at.Format("2006-01-02_15-04-05"), at.Nanosecond()/1000, unique))
+	return filepath.Join(dir, fmt.Sprintf("%s_%s_%s-%06d_%x", kind, FileWord(subject), at.Format("2006-01-02_15-04-05"), at.Nanosecond()/1000, unique))
 }
 
 // Save writes the result with each formatter, and returns the files that were written.
 func (b *Benchmark) Save(dir string, formatters []string) (paths []string, err error) {
-	stem := newStem(dir, b.Workflow, b.Run.Task, b.Run.Start.Time)
+	stem, f := NewStem(dir, "benchmark_"+b.Workflow, b.Run.Task, b.Run.Start.Time), b.flatten()
+	write := func(name string, document any, indent, ending string) {
+		data, failure := json.MarshalIndent(document, "", indent)
+		if failure == nil {
+			failure = WriteFile(name+".json", append(data, ending...))
+		}
+		if err = errors.Join(err, failure); failure == nil {
+			paths = append(paths, name+".json")
+		}
+	}
+	const flatIndent = "    "
 	for _, formatter := range formatters {
-		path := stem + ".json"
+		name := stem
 		if len(formatters) > 1 {
-			path = stem + "_" + formatter + ".json"
+			name += "_" + formatter
 		}
-		data, failure := b.encode(formatter)
-		if failure == nil {
-			failure = WriteFile(path, data)
+		switch formatter {
+		case "schema":
+			write(name, b.Bundle, "  ", "\n")
+		case "json", "summary":
+			write(name, f.jsonPhases(), flatIndent, "")
+		case "omniperf":
+			write(name, f.omniperf(), flatIndent, "")
+		case "osmo":
+			for _, p := range f.phases {
+				write(name+"_"+p.name, p.values(), flatIndent, "")
+			}
+		default:
+			err = errors.Join(err, fmt.Errorf("unknown formatter %q", formatter))
 		}
-		if failure == nil {
-			paths = append(paths, path)
-		}
-		err = errors.Join(err, failure)
 	}
 	return paths, err
 }
 
-func (b *Benchmark) encode(formatter string) ([]byte, error) {
-	switch formatter {
-	case "schema":
-		data, err := json.MarshalIndent(b.Bundle, "", "  ")
-		return append(data, '\n'), err
-	case "summary":
-		return json.MarshalIndent(b.flatten().jsonPhases(), "", "    ")
-	default:
-		return nil, fmt.Errorf("unknown formatter %q", formatter)
+// WriteJSON replaces a file with a document, atomically.
+func WriteJSON(path string, document any) error {
+	data, err := json.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
 	}
+	return WriteFile(path, append(data, '\n'))
 }

@@ -54,10 +54,15 @@ func (f *flat) phase(name string) *flatPhase {
 func (b *Benchmark) flatten() flat {
 	f := flat{workflowName: "benchmark_" + b.Workflow}
 	b.flattenInfo(f.phase("benchmark_info"), f.workflowName)
-	b.Runtime.Startup.flatten(f.phase("startup"))
-	runtime := f.phase("runtime")
-	b.Runtime.flatten(runtime)
-	b.flattenUsage(runtime)
+	if b.Runtime == nil {
+		b.Phases.flatten(&f)
+		b.flattenUsage(f.phase("runtime"))
+	} else {
+		b.Runtime.Startup.flatten(f.phase("startup"))
+		runtime := f.phase("runtime")
+		b.Runtime.flatten(runtime)
+		b.flattenUsage(runtime)
+	}
 	b.flattenHardware(f.phase("hardware_info"))
 	b.flattenVersions(f.phase("version_info"))
 	return f
@@ -67,31 +72,47 @@ func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
 	p.note("workflow_name", workflowName)
 	p.note("timestamp", b.Run.Start.Local().Format("2006-01-02T15:04:05.000000"))
 	p.note("task", b.Run.Task)
-	p.note("num_envs", b.Run.NumEnvs)
-	p.note("num_steps", b.Runtime.Iterations)
-	p.note("environment_step_warmup_steps", b.Runtime.Step.WarmupSteps)
-	p.note("environment_step_measurement_mode", b.Runtime.Step.Mode)
+	if b.Runtime == nil {
+		p.note("seed", b.Run.Seed)
+		p.note("num_envs", b.Run.NumEnvs)
+		p.note("top_n", b.Config.TopN)
+	} else {
+		p.note("num_envs", b.Run.NumEnvs)
+		p.note("num_steps", b.Runtime.Iterations)
+		p.note("environment_step_warmup_steps", b.Runtime.Step.WarmupSteps)
+		p.note("environment_step_measurement_mode", b.Runtime.Step.Mode)
+	}
 	p.note("presets", strings.Join(b.Run.Config.Presets, ","))
-	// Isaac Lab's flat files have no status, since it writes none for a failed run. Ours need it,
-	// and the backend, lest they pass for a valid run of another simulator.
+	// Isaac Lab's flat files have no status, since it writes none for a failed run. Ours carry it,
+	// and their identity, lest they pass for a valid run of other work.
 	p.note(extraPrefix+"status", string(b.Run.Status))
 	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
+	p.note(extraPrefix+"seed", b.Run.Seed)
+	for _, key := range []string{"model_hash", "settings", "device", "window_s", "cache", "evidence", "reason", "warnings"} {
+		if value, present := b.Extra[extraPrefix+key]; present {
+			p.note(extraPrefix+key, value)
+		}
+	}
+}
+
+var flatStartupNames = map[string]string{
+	AppLaunch: "App Launch Time", PythonImports: "Python Imports Time", TaskConfig: "Task Creation and Start Time",
+	EnvCreation: "Scene Creation Time", FirstStep: "Simulation Start Time",
 }
 
 func (s StartupTimes) flatten(p *flatPhase) {
 	var total float64
-	for _, part := range []struct {
-		name    string
-		seconds *float64
-	}{
-		{"App Launch Time", &s.AppLaunch}, {"Python Imports Time", s.PythonImports}, {"Task Creation and Start Time", s.TaskConfig},
-		{"Scene Creation Time", &s.EnvCreation}, {"Simulation Start Time", &s.FirstStep},
-	} {
-		if part.seconds != nil {
-			p.measure(part.name, *part.seconds*1000, "ms")
-			total += *part.seconds
+	add := func(phase string, seconds *float64) {
+		if seconds != nil {
+			p.measure(flatStartupNames[phase], *seconds*1000, "ms")
+			total += *seconds
 		}
 	}
+	add(AppLaunch, &s.AppLaunch)
+	add(PythonImports, s.PythonImports)
+	add(TaskConfig, s.TaskConfig)
+	add(EnvCreation, &s.EnvCreation)
+	add(FirstStep, &s.FirstStep)
 	p.measure("Total Start Time (Launch to Train)", total*1000, "ms")
 }
 
@@ -151,7 +172,7 @@ func (b *Benchmark) flattenHardware(p *flatPhase) {
 		for i, gpu := range b.Hardware.GPUs {
 			devices = append(devices, field{strconv.Itoa(i), object{
 				{"name", gpu.Name}, {"total_memory_gb", gpu.MemoryGB}, {"compute_capability", gpu.Capability},
-				{"multi_processor_count", gpu.Multiprocessors},
+				{"multi_processor_count", b.Machine.GPUs[i].Multiprocessors},
 			}})
 		}
 		p.note("gpu_device_count", len(devices))

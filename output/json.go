@@ -61,3 +61,20 @@ func metadataType(value any) string {
 		return "string"
 	}
 }
+
+// values is a phase as osmo and omniperf write it: names and values, without prefixes or units.
+func (p *flatPhase) values() object {
+	values := object(slices.Clone(p.metadata))
+	for _, m := range p.measurements {
+		values = append(values, m.field)
+	}
+	return values
+}
+
+func (f flat) omniperf() object {
+	var phases object
+	for _, p := range f.phases {
+		phases = append(phases, field{p.name, p.values()})
+	}
+	return phases
+}

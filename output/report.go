@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const reportWidth = 64
+const (
+	reportWidth = 64
+	oneRun      = "explore: one run, no basis for a claim"
+)
 
 func (l *lines) rule(mark string) { l.add("%s", strings.Repeat(mark, reportWidth)) }
 
@@ -37,7 +40,11 @@ func (b *Benchmark) closingReport(files []string) string {
 	out.rule("=")
 	out.add(" %s summary: %s (%d envs, %s)", strings.ToUpper(b.Workflow[:1])+b.Workflow[1:], b.Run.Task, b.Run.NumEnvs, b.Run.Config.Physics)
 	out.rule("=")
-	b.reportRuntime(&out)
+	if b.Runtime == nil {
+		b.Phases.report(&out)
+	} else {
+		b.reportRuntime(&out)
+	}
 	out.rule("-")
 	for _, file := range files {
 		out.add(" report: %s", file)
@@ -70,6 +77,9 @@ func (b *Benchmark) reportRuntime(out *lines) {
 // Details gives what the closing report has no rows for: step times at a readable scale, and
 // what was really simulated.
 func (b *Benchmark) Details() string {
+	if b.Runtime == nil {
+		return b.startupDetails()
+	}
 	var out lines
 	e, step := b.Extra, b.Runtime.Step
 	out.row("status", "%s", statusText(b.Run.Status, e))
@@ -103,5 +113,14 @@ func (l *lines) workload(e Extra) {
 		l.row("mean physics step", "%.2f contacts, %.2f rows, %.2f solver iterations",
 			e.Number("mean_contacts"), e.Number("mean_constraint_rows"), e.Number("mean_solver_iterations"))
 		l.row("state hash", "%s", hash)
+	}
+	if joules := e.Number("joules_per_million_steps"); joules > 0 {
+		l.row("GPU energy", "%.3g J per million steps", joules)
+	}
+	if e.Text("evidence") == "explore" {
+		l.row("evidence", oneRun)
+	}
+	for _, warning := range e.Warnings() {
+		l.row("warning", "%s", warning)
 	}
 }

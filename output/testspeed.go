@@ -3,7 +3,6 @@ package output
 import (
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -96,6 +95,6 @@ func (t *Testspeed) Save(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := newStem(dir, "testspeed", strings.TrimSuffix(filepath.Base(t.Model), ".xml"), t.Start) + ".json"
+	path := NewStem(dir, "benchmark_testspeed", t.Model, t.Start) + ".json"
 	return path, WriteFile(path, []byte(text))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 )
 
@@ -21,6 +22,11 @@ func Printable(text string) string {
 		}
 	}
 	return safe.String()
+}
+
+// LogLine makes a line of another program's output safe, without spelling out its colours.
+func LogLine(line string) string {
+	return Printable(strings.ReplaceAll(ansi.Strip(line), "\t", "    "))
 }
 
 // withCommas formats a number with thousands separators.

@@ -1,7 +1,6 @@
 package presets
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -9,24 +8,20 @@ import (
 // DefaultBackend is the built-in engine with the Newton solver.
 const DefaultBackend = "cudasim_newton"
 
-// Backends lists the built-in physics backends.
-func Backends() []string { return []string{DefaultBackend} }
+// MuJoCoWarp is the one other simulator that also has a testspeed.
+const MuJoCoWarp = "newton_mjwarp"
 
-// otherSimulators are Isaac Lab's backends. Their names never label the built-in engine's results.
-var otherSimulators = []string{"isaacsim_physx", "physx", "newton_mjwarp", "newton_kamino", "ovphysx"}
+var (
+	builtinBackends = []string{DefaultBackend}
+	// peerBackends always mean the real programs, and never label the built-in engine's results.
+	peerBackends = []string{"isaacsim_physx", MuJoCoWarp, "newton_kamino", "ovphysx"}
+)
 
-func isBackend(name string) bool {
-	return slices.Contains(Backends(), name) || slices.Contains(otherSimulators, name)
-}
+// IsPeer reports whether the backend is another simulator. physx is short for isaacsim_physx.
+func IsPeer(name string) bool { return name == "physx" || slices.Contains(peerBackends, name) }
 
-func checkBackend(name string) error {
-	builtin := strings.Join(Backends(), ", ")
-	switch {
-	case slices.Contains(Backends(), name):
-		return nil
-	case isBackend(name):
-		return fmt.Errorf("%s is another simulator, which simbench does not run; the built-in backends are: %s", name, builtin)
-	default:
-		return fmt.Errorf("unknown physics backend %q; the built-in backends are: %s", name, builtin)
-	}
-}
+// IsBackend reports whether the name is any simulator's.
+func IsBackend(name string) bool { return slices.Contains(builtinBackends, name) || IsPeer(name) }
+
+// BuiltinHint names the backends that need nothing installed.
+func BuiltinHint() string { return "the built-in backends are: " + strings.Join(builtinBackends, ", ") }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -15,41 +14,64 @@ type Workflow string
 // The workflows.
 const (
 	Runtime   Workflow = "runtime"
+	Startup   Workflow = "startup"
 	Testspeed Workflow = "testspeed"
 )
 
 // Workflows lists them in the order in which they are offered.
-func Workflows() []Workflow { return []Workflow{Runtime, Testspeed} }
+func Workflows() []Workflow { return []Workflow{Runtime, Startup, Testspeed} }
 
 // Summary says what the workflow measures.
 func (w Workflow) Summary() string {
 	return map[Workflow]string{
 		Runtime:   "Step a task's environments with random actions",
+		Startup:   "Profile a fresh process from its start to a task's first step",
 		Testspeed: "Step bare physics on any MJCF model",
 	}[w]
 }
 
-// Spec is all that a user chooses for a run. Make one with New and change it with Set or Override.
+// Command returns the words that select the workflow on the command line.
+func (w Workflow) Command() []string {
+	if w == Testspeed {
+		return []string{string(w)}
+	}
+	return []string{"benchmark", string(w)}
+}
+
+// Spec is all that a user chooses for a run. Make one with New.
 type Spec struct {
 	Workflow   Workflow
 	Device     string // empty: the first GPU, or else the CPU
 	OutputPath string
+	// Sizes is the number of environments or worlds. None is the task's own; several are a sweep.
+	Sizes    []int
+	NumSteps int // 0: DefaultSteps, unless Duration is set
 
-	// Overrides holds physics=, presets= and env.KEY= arguments as they were typed.
+	// Overrides holds KEY=VALUE arguments as they were typed.
 	Overrides []string
+	// PeerFlags holds flags, as --name=value, that only another simulator takes.
+	PeerFlags []string
+	IsaacLab  string
+
+	Evidence  Level
+	Pairs     int      // 0: the level's least
+	Candidate []string // overrides, peer flags or a simbench binary
+	Metric    string   // empty: the workflow's main one
 
 	Task            string
-	NumEnvs         int // 0: the task's own
-	NumSteps        int // 0: DefaultSteps, unless Duration is set
+	Seed            int
+	Deterministic   bool // for Isaac Lab
+	Formatters      []string
 	Duration        time.Duration
 	WarmupSteps     int
-	Seed            int
 	MeasureSyncStep bool
-	Formatters      []string
+
+	TopN      int // 0: 30, or 5 with a whitelist
+	Whitelist string
+	Cache     string
+	Trace     string
 
 	Model     string
-	NWorld    int
-	NStep     int
 	Keyframe  int
 	NoiseStd  float64
 	NoiseRate float64
@@ -73,17 +95,33 @@ func New(workflow Workflow) Spec {
 	return spec
 }
 
-// Set reads the text of the named option.
-func (s *Spec) Set(name, text string) error {
+func (s *Spec) option(name string) (Option, bool) {
 	options := Options(s.Workflow)
 	index := slices.IndexFunc(options, func(o Option) bool { return o.Name == name })
 	if index < 0 {
+		return Option{}, false
+	}
+	return options[index], true
+}
+
+// Set reads the text of the named option.
+func (s *Spec) Set(name, text string) error {
+	option, found := s.option(name)
+	if !found {
 		return fmt.Errorf("%s has no option %s", s.Workflow, name)
 	}
-	if err := options[index].Set(s, text); err != nil {
+	if err := option.Set(s, text); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
+}
+
+// Size is the one size of a run that is no sweep, or 0 for the task's own.
+func (s *Spec) Size() int {
+	if len(s.Sizes) == 0 {
+		return 0
+	}
+	return s.Sizes[0]
 }
 
 // Check finds the faults that lie between options.
@@ -95,69 +133,33 @@ func (s *Spec) Check() error {
 		return errors.New("--task is required")
 	case s.NumSteps > 0 && s.Duration > 0:
 		return errors.New("--duration stands in place of --num_steps; give one of them")
+	case s.Pairs > 0 && s.Evidence == Explore:
+		return errors.New("--pairs needs --evidence screening or claim")
+	case s.Pairs > 0 && s.Pairs < s.Evidence.LeastPairs():
+		return fmt.Errorf("%s takes at least %d pairs, not %d", s.Evidence, s.Evidence.LeastPairs(), s.Pairs)
+	case s.Metric != "" && !s.IsSeries() && len(s.Sizes) <= 1:
+		return errors.New("--metric goes with --evidence, --candidate or a sweep; one run records every metric")
+	case (s.IsSeries() || len(s.Sizes) > 1) && s.Record+s.Trace != "":
+		return errors.New("--record and --trace name one file, so they go with one run, not with a series or a sweep")
 	}
 	return nil
 }
 
-// Override takes a KEY=VALUE argument.
-func (s *Spec) Override(argument string) error {
-	key, value, found := strings.Cut(argument, "=")
-	switch {
-	case !found:
-		return fmt.Errorf("%q is not an override; those are physics=NAME, presets=A,B and env.KEY=VALUE", argument)
-	case key == "physics":
-		if err := checkBackend(value); err != nil {
-			return err
-		}
-	case key == "renderer":
-		return fmt.Errorf("renderer=%s: no task renders, so drop renderer=", value)
-	case key != "presets" && !strings.HasPrefix(key, "env."):
-		return fmt.Errorf("unknown override %q; those are physics=NAME, presets=A,B and env.KEY=VALUE", key)
-	}
-	s.Overrides = append(s.Overrides, argument)
-	return nil
-}
-
-// Selection is what the overrides choose.
-type Selection struct {
-	Backend  string
-	Presets  []string    // the task's, in order
-	Settings [][2]string // key and text, in order, without "env."
-	// Typed is Isaac Lab's record of the overrides: the values of physics= and presets=, and
-	// any other whole.
-	Typed []string
-}
-
-// Select resolves the overrides. As in Isaac Lab, a preset may name a backend.
-func (s *Spec) Select() (Selection, error) {
-	chosen := Selection{Backend: DefaultBackend, Typed: []string{}}
-	for _, argument := range s.Overrides {
-		key, value, _ := strings.Cut(argument, "=")
-		if setting, found := strings.CutPrefix(key, "env."); found {
-			chosen.Settings, chosen.Typed = append(chosen.Settings, [2]string{setting, value}), append(chosen.Typed, argument)
+// Args returns the command line, without the program, that asks for this spec.
+func (s *Spec) Args() []string {
+	args, defaults := s.Workflow.Command(), New(s.Workflow)
+	var positional []string
+	for _, option := range Options(s.Workflow) {
+		if option.texts == nil || slices.Equal(option.texts(s), option.texts(&defaults)) {
 			continue
 		}
-		for _, name := range splitList(value) {
-			chosen.Typed = append(chosen.Typed, name)
-			if key == "presets" && !isBackend(name) {
-				chosen.Presets = append(chosen.Presets, name)
-			} else if err := checkBackend(name); err != nil {
-				return chosen, err
+		for _, text := range option.texts(s) {
+			if option.Spelling == Argument {
+				positional = append(positional, "--", text)
 			} else {
-				chosen.Backend = name
+				args = append(args, "--"+option.Name+"="+text)
 			}
 		}
 	}
-	return chosen, nil
-}
-
-// splitList splits at commas, trims, and drops blanks and repeats.
-func splitList(text string) []string {
-	var names []string
-	for name := range strings.SplitSeq(text, ",") {
-		if name = strings.TrimSpace(name); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return slices.Concat(args, s.PeerFlags, positional, s.Overrides)
 }

@@ -10,83 +10,135 @@ import (
 	"time"
 )
 
-// setter checks an option's text and stores it.
-type setter = func(*Spec, string) error
+// Value ties an option to a Spec.
+type Value struct {
+	// Set checks the text and stores it.
+	Set func(spec *Spec, text string) error
+	// texts returns what Set must be given to store the present value. It is nil for the options
+	// that a Spec keeps as they were typed.
+	texts func(spec *Spec) []string
+}
 
-// parsed makes a setter from a parser, and from what the text must be if it fails.
-func parsed[T any](field func(*Spec) *T, wanted string, parse func(string) (T, bool)) setter {
-	return func(s *Spec, text string) error {
-		value, valid := parse(text)
-		if !valid {
-			return errors.New("must be " + wanted)
-		}
-		*field(s) = value
-		return nil
+// parsed makes a value from a parser, and from what the text must be if that fails.
+func parsed[T any](field func(*Spec) *T, wanted string, parse func(string) (T, bool)) Value {
+	return Value{
+		Set: func(s *Spec, text string) error {
+			value, valid := parse(text)
+			if !valid {
+				return errors.New("must be " + wanted)
+			}
+			*field(s) = value
+			return nil
+		},
+		texts: func(s *Spec) []string { return []string{fmt.Sprint(*field(s))} },
 	}
+}
+
+// list reads items that are separated by commas.
+func list[T any](field func(*Spec) *[]T, wanted string, parse func(string) (T, bool), ifEmpty ...T) Value {
+	value := parsed(field, wanted, func(text string) ([]T, bool) {
+		var items []T
+		for _, part := range splitList(text) {
+			item, valid := parse(part)
+			if items = append(items, item); !valid {
+				return nil, false
+			}
+		}
+		if len(items) == 0 {
+			items = ifEmpty
+		}
+		return items, len(items) > 0
+	})
+	value.texts = func(s *Spec) []string {
+		return []string{strings.ReplaceAll(strings.Trim(fmt.Sprint(*field(s)), "[]"), " ", ",")}
+	}
+	return value
 }
 
 func discard[T any](*Spec) *T { return new(T) }
 
-func text(field func(*Spec) *string) setter {
+func text(field func(*Spec) *string) Value {
 	return parsed(field, "", func(text string) (string, bool) { return text, true })
 }
 
-func nonEmpty(field func(*Spec) *string) setter {
+func path(field func(*Spec) *string) Value {
 	return parsed(field, "a path", func(text string) (string, bool) { return text, text != "" })
 }
 
-func oneOf(choices []string, field func(*Spec) *string) setter {
-	return parsed(field, strings.Join(choices, " or "), func(text string) (string, bool) { return text, slices.Contains(choices, text) })
+func among[T ~string](choices []string) func(string) (T, bool) {
+	return func(text string) (T, bool) { return T(text), slices.Contains(choices, text) }
 }
 
-func whole(low, high int, field func(*Spec) *int) setter {
-	return parsed(field, fmt.Sprintf("a whole number from %d to %d", low, high), func(text string) (int, bool) {
+func oneOf[T ~string](choices []string, field func(*Spec) *T) Value {
+	return parsed(field, strings.Join(choices, " or "), among[T](choices))
+}
+
+func between(low, high int) (wanted string, parse func(string) (int, bool)) {
+	return fmt.Sprintf("a whole number from %d to %d", low, high), func(text string) (int, bool) {
 		value, err := strconv.Atoi(text)
 		return value, err == nil && value >= low && value <= high
-	})
+	}
 }
 
-func nonNegative(field func(*Spec) *float64) setter {
+func whole(low, high int, field func(*Spec) *int) Value {
+	wanted, parse := between(low, high)
+	return parsed(field, wanted, parse)
+}
+
+func sizes() Value {
+	wanted, parse := between(1, MaxWorlds)
+	return list(func(s *Spec) *[]int { return &s.Sizes }, wanted+", or several with commas between", parse)
+}
+
+func nonNegative(field func(*Spec) *float64) Value {
 	return parsed(field, "a number, 0 or more", func(text string) (float64, bool) {
 		value, err := strconv.ParseFloat(text, 64)
 		return value, err == nil && value >= 0 && value <= math.MaxFloat32
 	})
 }
 
-func boolean(field func(*Spec) *bool) setter {
+func boolean(field func(*Spec) *bool) Value {
 	return parsed(field, "true or false", func(text string) (bool, bool) {
 		value, err := strconv.ParseBool(text)
 		return value, err == nil
 	})
 }
 
-// setDuration takes a bare number as seconds.
-var setDuration = parsed(func(s *Spec) *time.Duration { return &s.Duration }, "a positive time, such as 10s, 500ms or 2m",
-	func(text string) (time.Duration, bool) {
-		value, err := time.ParseDuration(text)
-		if _, notBare := strconv.ParseFloat(text, 64); notBare == nil {
-			value, err = time.ParseDuration(text + "s")
+// duration takes a bare number as seconds.
+func duration(field func(*Spec) *time.Duration) Value {
+	return parsed(field, "a positive time, such as 10s, 500ms or 2m", func(text string) (time.Duration, bool) {
+		if _, err := strconv.ParseFloat(text, 64); err == nil {
+			text += "s"
 		}
+		value, err := time.ParseDuration(text)
 		return value, err == nil && value > 0
 	})
-
-var formatters = []string{"schema", "summary"}
-
-var setFormatters = parsed(func(s *Spec) *[]string { return &s.Formatters }, "one or more of "+strings.Join(formatters, ", "),
-	func(text string) ([]string, bool) {
-		names := splitList(text)
-		return names, len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(formatters, name) })
-	})
-
-func override(key string) setter {
-	return func(s *Spec, text string) error { return s.Override(key + "=" + text) }
 }
 
-func settings(s *Spec, text string) error {
-	for argument := range strings.FieldsSeq(text) {
-		if err := s.Override(argument); err != nil {
-			return err
-		}
+func repeated(field func(*Spec) *[]string) Value {
+	return Value{
+		Set: func(s *Spec, text string) error {
+			if strings.TrimSpace(text) == "" {
+				return errors.New("must not be empty")
+			}
+			*field(s) = append(slices.Clip(*field(s)), text)
+			return nil
+		},
+		texts: func(s *Spec) []string { return *field(s) },
 	}
-	return nil
+}
+
+func override(key string) Value {
+	return Value{Set: func(s *Spec, text string) error { return s.Override(key + "=" + text) }}
+}
+
+func overrides() Value {
+	return Value{Set: func(s *Spec, text string) error {
+		for argument := range strings.FieldsSeq(text) {
+			if err := s.Override(argument); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
 }

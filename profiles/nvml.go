@@ -59,7 +59,10 @@ func query[T any](g *GPU, symbol string, read func(nvml.Device) (T, nvml.Return)
 		return value, false
 	}
 	value, status := read(g.device)
-	return value, status == nvml.SUCCESS
+	if status != nvml.SUCCESS {
+		return *new(T), false
+	}
+	return value, true
 }
 
 func (g *GPU) utilization() Reading {
@@ -90,4 +93,19 @@ func (g *GPU) powerLimitWatts() Reading {
 func (g *GPU) driverVersion() string {
 	version, _ := query(g, "nvmlSystemGetDriverVersion", func(nvml.Device) (string, nvml.Return) { return g.library.SystemGetDriverVersion() })
 	return version
+}
+
+func (g *GPU) joules() Reading {
+	millijoules, taken := query(g, "nvmlDeviceGetTotalEnergyConsumption", nvml.Device.GetTotalEnergyConsumption)
+	return Reading{float64(millijoules) / 1000, taken}
+}
+
+func (g *GPU) throttle() Throttle {
+	reasons, _ := query(g, "nvmlDeviceGetCurrentClocksEventReasons", nvml.Device.GetCurrentClocksEventReasons)
+	return Throttle(reasons)
+}
+
+func (g *GPU) computeProcesses() (count int, taken bool) {
+	processes, taken := query(g, "nvmlDeviceGetComputeRunningProcesses_v3", nvml.Device.GetComputeRunningProcesses)
+	return len(processes), taken
 }

@@ -29,16 +29,23 @@ func TestMissingPartsOfNVMLGiveNoReading(t *testing.T) {
 	}
 	gpu := standIn.find("GPU-known")
 	sample, provenance := NewMonitor(gpu).Sample(), Describe(gpu)
-	if sample.GPUPercent != (Reading{42, true}) || sample.GPUMemoryGB.Taken || sample.GPUClockMHz.Taken {
+	if sample.GPUPercent != (Reading{42, true}) || sample.GPUMemoryGB.Taken {
 		t.Errorf("sample: %+v", sample)
 	}
 	if provenance.Driver != "" || provenance.PowerLimitWatts.Taken {
 		t.Errorf("provenance: %+v", provenance)
 	}
+	want := []string{"other compute processes on the GPU: 2; nvidia-smi lists them", "the GPU was throttled (heat)"}
+	if got := NewWatch(gpu, 1).Conditions().Warnings(); len(got) < 2 || !slices.Equal(got[:2], want) {
+		t.Errorf("warnings: %q", got)
+	}
+	if others := NewWatch(gpu, 3).Conditions().OtherGPUProcesses; others != (Reading{0, true}) {
+		t.Errorf("with all three processes ours, %v others", others)
+	}
 }
 
 func TestARecordingCountsOnlyReadingsThatWereTaken(t *testing.T) {
-	usage := Record(nil)()
+	usage := NewWatch(nil, 0).Record()()
 	if usage.GPUPercent.N != 0 || usage.ResidentGB.N < 2 || usage.CPUPercent.N != usage.ResidentGB.N-1 {
 		t.Errorf("%+v", usage)
 	}

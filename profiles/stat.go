@@ -1,4 +1,5 @@
-// Package profiles watches the machine: resource monitors and provenance.
+// Package profiles watches the machine: resource monitors, provenance and the conditions of a run.
+// It also holds the whitelists of start-up profiles.
 package profiles
 
 import "math"

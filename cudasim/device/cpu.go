@@ -10,6 +10,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 var cpuOpened atomic.Bool
@@ -90,6 +92,7 @@ type cpuModule struct {
 }
 
 func (c *cpu) load(path string) (module, error) {
+	defer span.Begin("libdl", "dlopen").End()
 	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	return cpuModule{library, c.threads}, err
 }
@@ -109,6 +112,7 @@ func (m cpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, 
 		chunk = items
 	}
 	return func() error {
+		defer span.Begin("kernel", kernel).End()
 		var next atomic.Int64
 		work := func() {
 			for {

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/klauspost/cpuid/v2"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // No -ffast-math: it would let the compiler delete the checks for NaN.
@@ -23,6 +25,7 @@ var hostFlags = []string{
 type hostCompiler struct{ path, file string }
 
 func findHostCompiler() (hostCompiler, error) {
+	defer span.Begin("cudasim.device", "findHostCompiler").End()
 	path, err := exec.LookPath(cmp.Or(os.Getenv("CXX"), "c++"))
 	if err != nil {
 		return hostCompiler{}, fmt.Errorf("no C++ compiler; install g++ or clang, or name one in CXX: %w", err)
@@ -48,6 +51,7 @@ func (c hostCompiler) identity() string {
 }
 
 func (c hostCompiler) compile(ctx context.Context, program Program) ([]byte, error) {
+	defer span.Begin("c++", "compile").End()
 	dir, err := os.MkdirTemp("", "simbench-kernel-")
 	if err != nil {
 		return nil, err

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unsafe"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 var (
@@ -81,15 +83,16 @@ type graph interface {
 
 // CheckName reports whether name is "", "cpu", "cuda" or "cuda:N".
 func CheckName(name string) error {
-	if name == "" || name == "cpu" {
+	if name == "cpu" {
 		return nil
 	}
-	_, err := gpuOrdinal(name)
+	_, err := GPUOrdinal(name)
 	return err
 }
 
-func gpuOrdinal(name string) (int, error) {
-	if name == "cuda" {
+// GPUOrdinal returns the N of "cuda:N". The default device and "cuda" are 0.
+func GPUOrdinal(name string) (int, error) {
+	if name == "" || name == "cuda" {
 		return 0, nil
 	}
 	digits, found := strings.CutPrefix(name, "cuda:")
@@ -102,6 +105,7 @@ func gpuOrdinal(name string) (int, error) {
 
 // Open opens "cpu" or "cuda:N". An empty name means the first GPU or, with none, the CPU.
 func Open(name string, options Options) (*Device, error) {
+	defer span.Begin("cudasim.device", "Open").End()
 	var notice string
 	if name == "" {
 		name = "cuda:0"
@@ -138,6 +142,7 @@ func (d *Device) Time(calls ...Call) (time.Duration, error) {
 }
 
 func (d *Device) load(ctx context.Context, program Program) (module, error) {
+	defer span.Begin("cudasim.device", "Load").End()
 	path, err := cachedBinary(ctx, d.options.CacheDir, d.backend.compiler(), program, func() {
 		d.compiled = true
 		if d.options.OnCompile != nil {

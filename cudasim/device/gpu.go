@@ -46,7 +46,16 @@ func GPUs() ([]GPU, error) {
 	return gpus, nil
 }
 
-var gpusOpened sync.Map // by ordinal
+var gpusOpened sync.Map // by UUID
+
+// HeldGPUs lists the UUIDs of the GPUs on which this process has a context. One lasts from the
+// first Open to the end of the process.
+func HeldGPUs() (uuids []string) {
+	for uuid := range gpusOpened.Range {
+		uuids = append(uuids, uuid.(string))
+	}
+	return uuids
+}
 
 // gpu does all its work in order, on one stream.
 type gpu struct {
@@ -57,7 +66,7 @@ type gpu struct {
 }
 
 func openGPU(name string) (backend, Info, error) {
-	ordinal, err := gpuOrdinal(name)
+	ordinal, err := GPUOrdinal(name)
 	if err != nil {
 		return nil, Info{}, err
 	}
@@ -85,7 +94,7 @@ func openGPU(name string) (backend, Info, error) {
 		runtime.UnlockOSThread()
 		return nil, Info{}, err
 	}
-	_, warm := gpusOpened.LoadOrStore(ordinal, true)
+	_, warm := gpusOpened.LoadOrStore(found.UUID, true)
 	return g, Info{Name: fmt.Sprintf("cuda:%d", ordinal), GPU: &found, Warm: warm}, nil
 }
 

@@ -10,6 +10,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // Values from cuda.h.
@@ -31,7 +33,9 @@ type libcuda struct {
 }
 
 var loadDriver = sync.OnceValues(func() (driver, error) {
+	opening := span.Begin("libcuda", "dlopen")
 	library, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW|purego.RTLD_GLOBAL)
+	opening.End()
 	if err != nil {
 		return nil, errors.New("no NVIDIA driver was found (libcuda.so.1)")
 	}
@@ -43,6 +47,7 @@ var loadDriver = sync.OnceValues(func() (driver, error) {
 //
 //go:uintptrescapes
 func (l *libcuda) call(name string, args ...uintptr) error {
+	defer span.Begin("libcuda", name).End()
 	symbol, known := l.symbols.Load(name)
 	if !known {
 		found, err := purego.Dlsym(l.library, name)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // oldestCUDA is the oldest major version that the kernels are written for.
@@ -26,6 +28,7 @@ type NVRTC struct {
 // FindNVRTC locates, without loading it, an NVRTC whose code runs on a driver for CUDA major
 // version cuda. The architecture is a compute capability, such as 90.
 func FindNVRTC(cuda, architecture int) (NVRTC, error) {
+	defer span.Begin("cudasim.device", "FindNVRTC").End()
 	if path := os.Getenv("SIMBENCH_NVRTC"); path != "" {
 		file, err := fileIdentity(path)
 		if err != nil {
@@ -114,6 +117,7 @@ type nvrtcLibrary struct {
 }
 
 func (n NVRTC) open() (*nvrtcLibrary, error) {
+	defer span.Begin("libnvrtc", "dlopen").End()
 	// NVRTC opens its builtins by name, which fails when their folder is not the loader's.
 	builtins, _ := filepath.Glob(filepath.Join(filepath.Dir(n.path), "libnvrtc-builtins.so.*.*"))
 	var library uintptr
@@ -168,7 +172,9 @@ func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
 		}
 		return nil
 	}
+	compiling := span.Begin("libnvrtc", "nvrtcCompileProgram")
 	result := l.compile(unit, int32(len(flags)), flags)
+	compiling.End()
 	log = unix.ByteSliceToString(fetch(l.logSize, l.readLog))
 	if cubin = fetch(l.size, l.read); result != 0 || len(cubin) == 0 {
 		return nil, log, fmt.Errorf("%s for sm_%d: %s\n%s", n.name(), n.architecture, l.describeResult(result), log)

@@ -13,6 +13,8 @@ import (
 	"slices"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 //go:embed team.cuh
@@ -27,6 +29,7 @@ type Program struct {
 
 // NewProgram gathers team.cuh and the .cu and .cuh files of the given trees, by base name.
 func NewProgram(name, main string, trees ...fs.FS) (Program, error) {
+	defer span.Begin("cudasim.device", "NewProgram").End()
 	p := Program{Name: name, Main: main, Files: map[string]string{}}
 	for _, tree := range append(trees, prelude) {
 		err := fs.WalkDir(tree, ".", func(file string, _ fs.DirEntry, err error) error {
@@ -85,6 +88,7 @@ func cachedBinary(ctx context.Context, dir string, c compiler, program Program, 
 	if err != nil {
 		return "", fmt.Errorf("compiling %s: %w", program.Name, err)
 	}
+	defer span.Begin("cudasim.device", "writeCache").End()
 	if err := renameio.WriteFile(file, binary, 0o600); err != nil {
 		return "", fmt.Errorf("kernel cache (SIMBENCH_CACHE moves it): %w", err)
 	}
@@ -92,6 +96,7 @@ func cachedBinary(ctx context.Context, dir string, c compiler, program Program, 
 }
 
 func cacheKey(c compiler, program Program) string {
+	defer span.Begin("cudasim.device", "cacheKey").End()
 	text := fmt.Appendf(nil, "%q %q", c.identity(), program.Main)
 	for _, name := range slices.Sorted(maps.Keys(program.Files)) {
 		text = fmt.Appendf(text, " %q %d %s", name, len(program.Files[name]), program.Files[name])

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"unsafe"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // Scope owns buffers, modules and graphs, and frees them together. After one step of set-up
@@ -48,6 +50,7 @@ type Buffer[T any] struct {
 
 // Alloc returns a zeroed buffer of n elements.
 func Alloc[T any](s *Scope, n int) Buffer[T] {
+	defer span.Begin("cudasim.device", "Alloc").End()
 	b := Buffer[T]{backend: s.device.backend, length: n}
 	bytes := n * int(unsafe.Sizeof(*new(T)))
 	if s.err != nil || bytes == 0 {
@@ -147,6 +150,7 @@ type Graph struct{ Call }
 
 // Capture records the calls, in order, without running them.
 func (s *Scope) Capture(calls ...Call) Graph {
+	defer span.Begin("cudasim.device", "Capture").End()
 	if s.err != nil {
 		return Graph{}
 	}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // Compile reads the model at path.
@@ -24,6 +26,7 @@ type compiler struct {
 }
 
 func compileFrom(open func(string) (fs.File, error), path string) (*Model, error) {
+	defer span.Begin("cudasim.mjcf", "Compile").End()
 	files := loader{open: open, mainDir: filepath.Dir(path), included: map[string]bool{}, budget: MaxFileBytes}
 	root, err := files.load(path, 0)
 	if err != nil {
@@ -56,6 +59,7 @@ func compileFrom(open func(string) (fs.File, error), path string) (*Model, error
 // readSections takes the sections in the order in which they depend on each other, wherever they
 // stand in the file.
 func (c *compiler) readSections(root *element) error {
+	defer span.Begin("cudasim.mjcf", "readSections").End()
 	accept := func(*element) error { return nil }
 	sections := []struct {
 		tag  string

@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // element is a node of the document, with includes already spliced in.
@@ -74,6 +76,7 @@ func (l *loader) load(path string, depth int) (*element, error) {
 }
 
 func (l *loader) parse(path string, text []byte, depth int) (*element, error) {
+	defer span.Begin("cudasim.mjcf", "parse").End()
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	document := &element{}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // MinValue is MuJoCo's mjMINVAL, the smallest denominator.
@@ -19,6 +21,7 @@ type jacobian []struct {
 
 // weigh works out what depends on the mass matrix at Qpos0.
 func (c *compiler) weigh(root Source) error {
+	defer span.Begin("cudasim.mjcf", "weigh").End()
 	n := len(c.Dofs)
 	if n == 0 {
 		return root.Errorf("the model has no joints, so nothing can move")

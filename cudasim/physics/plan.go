@@ -11,6 +11,7 @@ import (
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 //go:embed kernels
@@ -49,6 +50,7 @@ type Plan struct {
 
 // NewPlan lays a model out for a GPU or for the CPU. An *mjcf.Error names what it cannot simulate.
 func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning) (*Plan, error) {
+	defer span.Begin("cudasim.physics", "NewPlan").End()
 	if min(tuning.Team, tuning.FastContacts, tuning.ResidentWarps) < 0 {
 		return nil, fmt.Errorf("tuning %+v has a negative field", tuning)
 	}
@@ -106,6 +108,7 @@ func (p *Plan) Mount(body int) Mount { return p.mounts[body] }
 // Program returns a program whose main file, from the physics kernels or from the extra trees,
 // can include the physics of this model.
 func (p *Plan) Program(name, main string, extra ...fs.FS) (device.Program, error) {
+	defer span.Begin("cudasim.physics", "Program").End()
 	program, err := device.NewProgram(name, main, append(extra, kernels)...)
 	if err != nil {
 		return program, err

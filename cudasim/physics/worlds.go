@@ -9,6 +9,7 @@ import (
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // MaxWorlds limits the worlds of one simulation.
@@ -57,6 +58,7 @@ type Worlds struct {
 
 // NewWorlds allocates zeroed worlds in the scope.
 func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
+	defer span.Begin("cudasim.physics", "NewWorlds").End()
 	if count < 1 || count > MaxWorlds {
 		return nil, fmt.Errorf("the number of worlds must be from 1 to %d, not %d", MaxWorlds, count)
 	}

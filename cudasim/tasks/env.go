@@ -8,6 +8,7 @@ import (
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // Config sizes and seeds a task's environments.
@@ -63,6 +64,7 @@ type stage struct {
 
 // New compiles the task's kernels. Call Reset before the first Step.
 func New(ctx context.Context, d *device.Device, task Task, config Config) (*Env, error) {
+	defer span.Begin("cudasim.tasks", "New").End()
 	e := &Env{Task: task, scope: d.NewScope()}
 	if err := e.build(ctx, d, config); err != nil {
 		return nil, errors.Join(err, e.Close())
@@ -121,7 +123,10 @@ func (e *Env) bind(module device.Module, args *envArgs, split bool) {
 }
 
 // Reset starts a new episode in every environment.
-func (e *Env) Reset() error { return e.reset.Run() }
+func (e *Env) Reset() error {
+	defer span.Begin("cudasim.tasks", "Reset").End()
+	return e.reset.Run()
+}
 
 // DrawActions fills Actions with values uniform in ±1, which are new after each Step or Reset.
 func (e *Env) DrawActions() error { return e.draw.Run() }

@@ -10,6 +10,7 @@ import (
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // actuatedJoint is the joint that one action drives.
@@ -26,6 +27,7 @@ type (
 
 // Program returns the task's kernels, fused into one launch or split at each dt.
 func (t Task) Program(plan *physics.Plan, split bool) (device.Program, error) {
+	defer span.Begin("cudasim.tasks", "Program").End()
 	main := "fused.cu"
 	if split {
 		main = "split.cu"

@@ -18,6 +18,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 //go:embed builtin kernels
@@ -43,6 +44,7 @@ type Task struct {
 }
 
 var registry = sync.OnceValue(func() []Task {
+	defer span.Begin("cudasim.tasks", "registry").End()
 	paths, _ := fs.Glob(files, "builtin/*.toml")
 	all := make([]Task, len(paths))
 	for i, file := range paths {

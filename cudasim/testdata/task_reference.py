@@ -82,7 +82,7 @@ def walk(model: mujoco.MjModel, data: mujoco.MjData, action: Array, task: Walker
     beyond = np.maximum(0, np.abs(scaled) - task.threshold) / (1 - task.threshold)
     costs = np.dot(task.costs, [action @ action, np.abs(action * speeds * gear).sum(), gear @ beyond])
     progress = (before - np.linalg.norm(target)) / PERIOD
-    rate = progress + task.alive * (not ended) + 0.1 * (up > 0.93) + 0.5 * min(1, heading / 0.8) - costs
+    rate = progress + task.alive * (not ended) + 0.1 * (up > 0.93) + 0.5 * min(1.0, float(heading) / 0.8) - costs
     return observation, PERIOD * rate + task.death * ended, ended
 
 

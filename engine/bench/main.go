@@ -40,6 +40,7 @@ type row struct {
 func rows() []row {
 	megabytes := func(x float64) string { return fmt.Sprintf("%.1f MB", x/1e6) }
 	ratio := func(x float64) string { return fmt.Sprintf("%.2fx", x) }
+	const startup = output.StartupTotal
 	const rate = "steps_per_second"
 	return []row{
 		{"testspeed humanoid, 8,192 worlds", testspeed(rate, humanoid), output.Scaled, 8e6, 16e6, 3.90e6},
@@ -50,6 +51,8 @@ func rows() []row {
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
+		{"start to first step, Humanoid, cached", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct"), output.Seconds, 1, 0.5, 5},
+		{"  with an empty cache", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct", "--cache=cold"), output.Seconds, 15, 7, 37},
 		{"humanoid's device memory", testspeed("data_memory", humanoid, "--nstep=1"), megabytes, 100e6, 30e6, 275e6},
 		{"CPU humanoid over MuJoCo, 1 thread", overMuJoCo(humanoid, "0.01"), ratio, 1, 2, 0},
 		{"CPU ant over MuJoCo, 1 thread", overMuJoCo(ant, "0"), ratio, 1, 2, 0},
@@ -138,25 +141,24 @@ func testspeed(key, model string, args ...string) func() (float64, error) {
 }
 
 func runtime(task string) func() (float64, error) {
+	return benchmark(output.TotalFPS, "runtime", "--task", task)
+}
+
+func benchmark(metric, workflow string, args ...string) func() (float64, error) {
 	return func() (float64, error) {
 		dir, err := os.MkdirTemp("", "simbench-bench-")
 		if err != nil {
 			return 0, err
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		if _, err := run(nil, *simbench, "benchmark", "runtime", "--task", task, "--device=cuda:0", "--output_path", dir); err != nil {
+		if _, err := run(nil, *simbench, append([]string{"benchmark", workflow, "--device=cuda:0", "--output_path", dir}, args...)...); err != nil {
 			return 0, err
 		}
-		files, _ := filepath.Glob(filepath.Join(dir, "*.json"))
-		text, err := os.ReadFile(strings.Join(files, " "))
+		records, _, err := output.Load(dir)
 		if err != nil {
 			return 0, err
 		}
-		var bundle output.Bundle
-		if err := json.Unmarshal(text, &bundle); err != nil {
-			return 0, err
-		}
-		return bundle.Runtime.TotalFPS.Mean, nil
+		return records[0].Metrics[metric], nil
 	}
 }
 

@@ -101,19 +101,16 @@ func newRoot() *cobra.Command {
 		// Flags are left to the workflow, so that a misspelt workflow is what gets reported.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return fmt.Errorf("benchmark needs a workflow (runtime), not %q", append(args, "")[0])
+			return fmt.Errorf("benchmark needs a workflow (runtime or startup), not %q", append(args, "")[0])
 		},
 	}
-	benchmark.AddCommand(newWorkflowCommand(presets.Runtime))
-	root.AddCommand(benchmark, newWorkflowCommand(presets.Testspeed))
+	benchmark.AddCommand(newWorkflowCommand(presets.Runtime), newWorkflowCommand(presets.Startup))
+	root.AddCommand(benchmark, newWorkflowCommand(presets.Testspeed), newCompareCommand(), newDoctorCommand())
 	return root
 }
 
 func explainFlag(command *cobra.Command, err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		if reason := presets.Refusal(unknown.GetSpecifiedName()); reason != "" {
-			return fmt.Errorf("--%s is refused: %s", unknown.GetSpecifiedName(), reason)
-		}
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	}
 	return err

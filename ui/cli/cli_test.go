@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -23,14 +24,24 @@ func TestCommands(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	shared, err := filepath.Abs(cmp.Or(os.Getenv("SIMBENCH_SHARED"), "../../../shared"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir:           "testdata",
+		UpdateScripts: os.Getenv("SIMBENCH_UPDATE_GOLDEN") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SIMBENCH_CACHE", cache)
 			env.Setenv("CUDA_VISIBLE_DEVICES", "") // the same results with and without a GPU
+			env.Setenv("SIMBENCH_SHARED", shared)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "find": find},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "find": find, "shape": shape},
+		Condition: func(condition string) (bool, error) {
+			_, err := os.Stat(filepath.Join(shared, condition))
+			return err == nil, nil
+		},
 	})
 }
 

@@ -19,6 +19,7 @@ type progressLine struct {
 	animated bool
 	bar      progress.Model
 	stage    engine.Stage
+	part     string
 }
 
 func newProgressLine(stderr io.Writer) *progressLine {
@@ -30,12 +31,20 @@ func (p *progressLine) show(event engine.Event) {
 	case engine.Notice:
 		p.clear()
 		say(p.stderr, string(event))
+	case engine.Log:
+		p.clear()
+		_, _ = fmt.Fprintln(p.stderr, output.LogLine(string(event)))
+	case engine.Part:
+		if p.part = event.Label + ": "; event.Outcome != "" {
+			p.clear()
+			say(p.stderr, p.part+event.Outcome)
+		}
 	case engine.Stage:
 		p.stage = event
-		p.draw(string(event))
+		p.draw(p.part + string(event))
 	case engine.Live:
 		if event.FPS.Taken {
-			p.draw(fmt.Sprintf("%s %s  %s steps/s", p.stage, p.bar.ViewAs(event.Done), output.Scaled(event.FPS.Value)))
+			p.draw(fmt.Sprintf("%s%s %s  %s steps/s", p.part, p.stage, p.bar.ViewAs(event.Done), output.Scaled(event.FPS.Value)))
 		}
 	}
 }

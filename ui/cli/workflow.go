@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,6 +45,7 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 			fmt.Fprintf(&overrides, "\n  %-14s %s", option.Type, option.Help)
 		case presets.Flag, presets.Switch:
 			flag := command.Flags().VarPF(optionFlag{option, &spec}, option.Name, "", option.Help)
+			flag.Hidden = option.Refusal != ""
 			if option.Spelling == presets.Switch {
 				flag.NoOptDefVal = "true"
 			}
@@ -100,18 +100,15 @@ func run(command *cobra.Command, spec presets.Spec) error {
 }
 
 func report(command *cobra.Command, spec presets.Spec, result *engine.Result) error {
-	var text string
-	if b := result.Benchmark; b != nil {
-		text = b.Terminal(result.Files, slices.Contains(spec.Formatters, "summary"))
-	} else {
-		var err error
-		if text, err = result.Testspeed.Text(spec.Format); err != nil {
-			return err
-		}
+	text, err := result.Text(spec)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(command.OutOrStdout(), text)
+	if result.Benchmark == nil {
 		for _, file := range result.Files {
 			say(command.ErrOrStderr(), "wrote "+file)
 		}
 	}
-	_, err := io.WriteString(command.OutOrStdout(), text)
 	return err
 }

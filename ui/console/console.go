@@ -99,9 +99,8 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return r, nil
 		}
 		r.run = startRun(r.ctx, msg.spec)
-		board := newDashboard(r.run)
-		r.screen = board
-		return r, tea.Batch(r.run.next, board.spinner.Tick)
+		r.screen = newDashboard(r.run)
+		return r, r.run.next
 	case eventMsg:
 		return r, tea.Batch(r.screen.update(msg), r.run.next)
 	case finishedMsg:

@@ -149,3 +149,19 @@ func TestTheFormExplainsBadInputAndSmallWindows(t *testing.T) {
 	term.tmux("resize-window", "-x", "50", "-y", "10")
 	term.await("needs 60x20")
 }
+
+func TestAnotherSimulatorsLogStreams(t *testing.T) {
+	lab := t.TempDir()
+	if err := os.WriteFile(filepath.Join(lab, "isaaclab.sh"), []byte("#!/bin/sh\necho Loading the stage\nsleep 600\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("ISAACLAB_PATH", lab)
+	term := openTerminal(t, 80, 24)
+	term.focus("Backend")
+	term.press("Right")
+	term.fill("Steps", "10")
+	term.press("Enter")
+	term.await(`(?s)running the other simulator.*Loading the stage.*CPU \d+%`)
+	term.press("Escape")
+	term.await("Stopped")
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // dashboard follows a run.
@@ -24,11 +25,15 @@ type dashboard struct {
 	run           *run
 	device        string
 	notices       []string
+	part          string   // of a series or a sweep
+	feed          []string // finished parts, and the log of another simulator
+	marks         []span.Mark
 	stage         engine.Stage
 	stageStart    time.Time
 	live          engine.Live
 	fps, gpu, cpu chart
 	spinner       spinner.Model
+	spinning      bool
 	bar           progress.Model
 }
 
@@ -66,12 +71,14 @@ func (d *dashboard) update(msg tea.Msg) (cmd tea.Cmd) {
 			return send(quitMsg{})
 		}
 	case spinner.TickMsg:
-		// Once the samples redraw the screen, the spinner would only take time from the run.
-		if !d.stepping() {
+		// While samples redraw the screen, the spinner would only take time from the run.
+		if d.spinning = !d.stepping(); d.spinning {
 			d.spinner, cmd = d.spinner.Update(msg)
 		}
 	case eventMsg:
-		d.take(msg.Event)
+		if d.take(msg.Event); !d.spinning && !d.stepping() {
+			d.spinning, cmd = true, d.spinner.Tick
+		}
 	}
 	return cmd
 }
@@ -80,6 +87,17 @@ func (d *dashboard) take(event engine.Event) {
 	switch event := event.(type) {
 	case engine.Notice:
 		d.notices = append(d.notices, string(event))
+	case engine.Log:
+		d.addToFeed(output.LogLine(string(event)))
+	case engine.Part:
+		if d.part = event.Label + ": "; event.Outcome != "" {
+			d.addToFeed(d.part + event.Outcome)
+		}
+	case engine.Span:
+		if event.Label == output.PythonImports { // a new process
+			d.marks = nil
+		}
+		d.marks = append(d.marks, span.Mark(event))
 	case engine.Opened:
 		d.device = strings.TrimSpace(event.Device + " " + event.Hardware)
 		d.cpu.top = 100 * float64(max(1, event.Threads))
@@ -97,6 +115,11 @@ func (d *dashboard) take(event engine.Event) {
 	}
 }
 
+func (d *dashboard) addToFeed(line string) {
+	const feedLines = 4
+	d.feed = append(d.feed[max(0, len(d.feed)-feedLines+1):], line)
+}
+
 func memory(gigabytes profiles.Reading) string {
 	if !gigabytes.Taken {
 		return "memory n/a"
@@ -110,20 +133,26 @@ func (d *dashboard) status(width int) string {
 	case d.run.stopping:
 		return warningStyle.Render("stopping after this step")
 	case d.stepping():
-		before, after := string(d.stage)+" ", fmt.Sprintf("  %d steps  %s", d.live.Steps, elapsed)
+		before, after := d.part+string(d.stage)+" ", fmt.Sprintf("  %d steps  %s", d.live.Steps, elapsed)
 		const roomForCounts = 26
-		d.bar.Width = width - len(before) - max(roomForCounts, len(after))
-		return before + d.bar.ViewAs(d.live.Done) + after
+		d.bar.Width = max(10, width-len(before)-max(roomForCounts, len(after)))
+		return clip(before+d.bar.ViewAs(d.live.Done)+after, width)
 	case d.stage == engine.Compiling:
 		elapsed += faintStyle.Render("  (once for each model; later runs use the cache)")
 	}
-	return clip(fmt.Sprintf("%s %s  %s", d.spinner.View(), d.stage, elapsed), width)
+	return clip(fmt.Sprintf("%s %s%s  %s", d.spinner.View(), d.part, d.stage, elapsed), width)
 }
 
 func (d *dashboard) view(width, height int) string {
 	header := d.status(width)
 	for _, notice := range d.notices {
 		header += "\n" + paragraph(warningStyle, notice, width)
+	}
+	for _, line := range d.feed {
+		header += "\n" + faintStyle.Render(clip(line, width))
+	}
+	if len(d.marks) > 0 {
+		return header + "\n\n" + output.SpanTable(span.Tree(d.marks))
 	}
 	const leastForCharts = 8
 	room := max(leastForCharts, height-lipgloss.Height(header))

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/engine/external"
+	"github.com/simbench/simbench/presets"
+)
+
+// A child is given an ordinary command line, so that any simbench binary can be one. This
+// variable adds a link, and asks for its events as lines of JSON on descriptor 3.
+const linkVariable = "SIMBENCH_PARENT"
+
+// link is what a child knows of the simbench that started it.
+type link struct {
+	// Level is that of the series that the run is part of.
+	Level presets.Level
+	// HeldGPUs has a UUID for each context that an ancestor holds, which is no other user's.
+	HeldGPUs []string
+	// StartedAt, by span.Now, asks the child to profile its own start-up.
+	StartedAt time.Duration
+
+	channel *json.Encoder
+}
+
+// parent returns this process's link, which is empty unless simbench started it.
+var parent = sync.OnceValue(func() (l link) {
+	if json.Unmarshal([]byte(os.Getenv(linkVariable)), &l) != nil {
+		return link{}
+	}
+	// Neither the variable nor the descriptor is for our own children.
+	const descriptor = 3
+	_ = os.Unsetenv(linkVariable)
+	syscall.CloseOnExec(descriptor)
+	l.channel = json.NewEncoder(os.NewFile(descriptor, "events"))
+	return l
+})
+
+// envelope carries one event between processes.
+type envelope struct {
+	Notice   *Notice   `json:",omitempty"`
+	Opened   *Opened   `json:",omitempty"`
+	Stage    *Stage    `json:",omitempty"`
+	Live     *Live     `json:",omitempty"`
+	Span     *Span     `json:",omitempty"`
+	Profiled *profiled `json:",omitempty"`
+}
+
+func as[T Event](event Event) *T {
+	if typed, ok := event.(T); ok {
+		return &typed
+	}
+	return nil
+}
+
+func (l link) send(event Event) {
+	// A parent that has gone takes this process with it.
+	_ = l.channel.Encode(envelope{as[Notice](event), as[Opened](event), as[Stage](event), as[Live](event), as[Span](event), as[profiled](event)})
+}
+
+func unpack[T Event](event *T, deliver func(Event)) {
+	if event != nil {
+		deliver(*event)
+	}
+}
+
+func receive(line string, deliver func(Event)) {
+	var e envelope
+	if json.Unmarshal([]byte(line), &e) != nil {
+		return // from another version
+	}
+	unpack(e.Notice, deliver)
+	unpack(e.Opened, deliver)
+	unpack(e.Stage, deliver)
+	unpack(e.Live, deliver)
+	unpack(e.Span, deliver)
+	unpack(e.Profiled, deliver)
+}
+
+// ownBinary stays this very program even if its file is rebuilt during a series.
+const ownBinary = "/proc/self/exe"
+
+// runChild runs a spec in a fresh process of a simbench binary.
+func runChild(ctx context.Context, binary string, spec presets.Spec, l link, deliver func(Event)) error {
+	l.HeldGPUs = slices.Concat(parent().HeldGPUs, device.HeldGPUs())
+	linkText, err := json.Marshal(l)
+	if err != nil {
+		return err
+	}
+	name := binary
+	if binary == ownBinary {
+		name = "simbench"
+	}
+	err = external.Process{
+		Path: binary, Args: append([]string{name}, spec.Args()...), Env: []string{linkVariable + "=" + string(linkText)}, WithChannel: true,
+		OnLine: func(stream external.Stream, line string) {
+			if stream == external.Channel {
+				receive(line, deliver)
+			}
+		},
+	}.Run(ctx)
+	return childsError(err)
+}
+
+// childsError passes on a child's own message, and whether it was about the input.
+func childsError(err error) error {
+	exit, ok := errors.AsType[*external.ExitError](err)
+	if !ok || len(exit.Complaint) == 0 {
+		return err
+	}
+	message, isOurs := strings.CutPrefix(exit.Complaint[len(exit.Complaint)-1], "simbench: ")
+	const badInput = 2
+	switch {
+	case isOurs && exit.Code == badInput:
+		return InputError{errors.New(message)}
+	case isOurs && exit.Code > 0:
+		return errors.New(message)
+	default:
+		return err
+	}
+}

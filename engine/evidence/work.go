@@ -1,0 +1,139 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
+)
+
+// Variable lists the fields that Options.Vary may name, beside single settings such as
+// env.decimation. Presets covers all of those.
+func Variable() []string {
+	return []string{
+		"task", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "renderer", "presets", "rl_library", "device",
+		"cache", "keyframe", "noise_std", "noise_rate", "peer_flags",
+	}
+}
+
+func checkVary(fields []string) error {
+	for _, field := range fields {
+		if !slices.Contains(Variable(), field) && !strings.HasPrefix(field, "env.") {
+			return fmt.Errorf("--vary %s: the fields are %s and env.KEY", field, strings.Join(Variable(), ", "))
+		}
+	}
+	return nil
+}
+
+// backendOf falls back on the overrides, since Isaac Lab's flat files have no field for it.
+func backendOf(r *output.Record) string {
+	backend := r.Backend
+	for _, name := range r.Presets {
+		if r.Backend == "" && presets.IsBackend(name) {
+			backend = name
+		}
+	}
+	return strings.TrimPrefix(backend, "isaacsim_")
+}
+
+// workOf adds the presets, without those that only name a backend or a size.
+func workOf(r *output.Record) map[string]string {
+	work := maps.Clone(r.Work)
+	names := slices.DeleteFunc(slices.Clone(r.Presets), func(name string) bool {
+		return presets.IsBackend(name) || strings.HasPrefix(name, "env.scene.num_envs=")
+	})
+	slices.Sort(names)
+	work["presets"] = cmp.Or(strings.Join(names, ","), "none")
+	if r.Workflow == "testspeed" {
+		work["peer_flags"] = cmp.Or(work["peer_flags"], "none")
+	}
+	return work
+}
+
+func varies(vary []string, field string) bool {
+	switch {
+	case slices.Contains(vary, field):
+		return true
+	case strings.HasPrefix(field, "env."):
+		return slices.Contains(vary, "presets")
+	case field == "presets":
+		return slices.ContainsFunc(vary, func(name string) bool { return strings.HasPrefix(name, "env.") })
+	case field == "steps_per_iteration":
+		return slices.Contains(vary, "num_envs") || slices.Contains(vary, "rl_library")
+	}
+	return false
+}
+
+// sameWork refuses two runs that differ in a field that both record. It returns the fields that
+// only one of them does.
+func sameWork(a, b *output.Record, vary []string) (unchecked []string, err error) {
+	workA, workB := workOf(a), workOf(b)
+	// Ours list every setting, which says more than the way in which they were typed.
+	if a.IsOurs() && b.IsOurs() {
+		delete(workA, "presets")
+		delete(workB, "presets")
+	}
+	both := maps.Clone(workA)
+	maps.Copy(both, workB)
+	for _, field := range append([]string{"workflow"}, append(Variable(), slices.Sorted(maps.Keys(both))...)...) {
+		valueA, valueB := workA[field], workB[field]
+		switch {
+		case valueA == valueB || varies(vary, field):
+		case valueA != "" && valueB != "":
+			return nil, differs(field, a, valueA, b, valueB)
+		case slices.Contains(Variable(), field) && !slices.Contains(unchecked, field):
+			unchecked = append(unchecked, field)
+		}
+	}
+	return unchecked, nil
+}
+
+func differs(field string, a *output.Record, valueA string, b *output.Record, valueB string) error {
+	return &Mismatch{field, fmt.Sprintf("%s differs: it is %s in %s, and %s in %s", field, valueA, a.File, valueB, b.File)}
+}
+
+// Mismatch is the refusal of runs that did different work.
+type Mismatch struct{ Field, message string }
+
+func (m *Mismatch) Error() string { return m.message }
+
+// oneSide refuses a side whose runs are not repeats of one thing.
+func oneSide(records []*output.Record) error {
+	// A run that lacks a field would match two that disagree on it, so each distinct kind is kept.
+	kinds := map[string]*output.Record{}
+	for _, r := range records {
+		kind := fmt.Sprint(workOf(r), backendOf(r), r.Revision)
+		if kinds[kind] != nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(kinds)) {
+			if err := repeats(kinds[name], r); err != nil {
+				return fmt.Errorf("the runs of one side must be repeats, but %s", err.Error())
+			}
+		}
+		kinds[kind] = r
+	}
+	return nil
+}
+
+func repeats(a, b *output.Record) error {
+	for _, field := range [][3]string{{"backend", backendOf(a), backendOf(b)}, {"revision", a.Revision, b.Revision}} {
+		if field[1] != field[2] && field[1] != "" && field[2] != "" {
+			return differs(field[0], a, field[1], b, field[2])
+		}
+	}
+	_, err := sameWork(a, b, nil)
+	return err
+}
+
+// namesake says why two runs of one task's name are not the same workload, if they are not.
+func namesake(a, b *output.Record) string {
+	if a.IsOurs() != b.IsOurs() && strings.Contains(a.Work["task"], "G1") {
+		return "simbench's G1 has 29 joints and Isaac Lab's has 37, so the two tasks are not the same work"
+	}
+	return ""
+}

@@ -1,0 +1,91 @@
+package external
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/simbench/simbench/presets"
+)
+
+// FindIsaacLab returns the launcher in the given checkout, or else in $ISAACLAB_PATH.
+func FindIsaacLab(dir string) (string, error) {
+	if dir = cmp.Or(dir, os.Getenv("ISAACLAB_PATH")); dir == "" {
+		return "", errors.New("Isaac Lab was not found; give its folder with --isaaclab or ISAACLAB_PATH") //nolint:staticcheck // a proper name
+	}
+	if filepath.Base(dir) != "isaaclab.sh" {
+		dir = filepath.Join(dir, "isaaclab.sh")
+	}
+	launcher, err := filepath.Abs(dir)
+	if err == nil {
+		_, err = exec.LookPath(launcher)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s cannot be run; --isaaclab or ISAACLAB_PATH must name Isaac Lab's folder", dir)
+	}
+	return launcher, nil
+}
+
+// FindMJWarp returns mjwarp-testspeed from PATH.
+func FindMJWarp() (string, error) {
+	path, err := exec.LookPath("mjwarp-testspeed")
+	if err != nil {
+		return "", errors.New("mjwarp-testspeed is not on PATH; install mujoco-warp and activate its environment")
+	}
+	return path, nil
+}
+
+// IsaacLabArgs spells the spec for Isaac Lab, with its files going to the folder. What our
+// defaults leave unsaid is said, so that both programs do the same work.
+func IsaacLabArgs(spec presets.Spec, folder string) ([]string, error) {
+	if spec.Duration > 0 || spec.Trace != "" || spec.Cache == "cold" {
+		return nil, errors.New("--duration, --trace and --cache cold are simbench's own, and Isaac Lab does not take them")
+	}
+	args := append(spec.Workflow.Command(), "--task", spec.Task, "--seed", strconv.Itoa(spec.Seed), "--output_path", folder)
+	add := func(given bool, words ...string) {
+		if given {
+			args = append(args, words...)
+		}
+	}
+	// Its flat files do not name the backend or the seed, so the bundle is always asked for.
+	formatters := spec.Formatters
+	if !slices.Contains(formatters, "schema") {
+		formatters = append([]string{"schema"}, formatters...)
+	}
+	add(true, "--benchmark_formatter", strings.Join(formatters, ","))
+	add(spec.Size() > 0, "--num_envs", strconv.Itoa(spec.Size()))
+	add(spec.Workflow == presets.Runtime,
+		"--num_steps", strconv.Itoa(cmp.Or(spec.NumSteps, presets.DefaultSteps)), "--warmup_steps", strconv.Itoa(spec.WarmupSteps))
+	add(spec.MeasureSyncStep, "--measure_sync_step")
+	add(spec.TopN > 0, "--top_n", strconv.Itoa(spec.TopN))
+	add(spec.Whitelist != "", "--whitelist_config", spec.Whitelist)
+	add(spec.Device != "", "--device", spec.Device)
+	add(spec.Deterministic, "--deterministic")
+	add(!slices.ContainsFunc(spec.PeerFlags, func(flag string) bool { return strings.HasPrefix(flag, "--visualizer") }), "--visualizer", "none")
+	return slices.Concat(args, spec.PeerFlags, spec.Overrides), nil
+}
+
+// MJWarpArgs spells the spec for mjwarp-testspeed.
+func MJWarpArgs(spec presets.Spec) ([]string, error) {
+	if spec.Record != "" {
+		return nil, errors.New("--record is simbench's own, and mjwarp-testspeed does not take it")
+	}
+	model, err := filepath.Abs(spec.Model)
+	args := []string{
+		model, "--format=json", fmt.Sprint("--nworld=", spec.Size()), fmt.Sprint("--keyframe=", spec.Keyframe),
+		fmt.Sprint("--noise_std=", spec.NoiseStd), fmt.Sprint("--noise_rate=", spec.NoiseRate),
+	}
+	if spec.NumSteps > 0 { // otherwise a replay sets the length
+		args = append(args, fmt.Sprint("--nstep=", spec.NumSteps))
+	}
+	if spec.Device != "" {
+		args = append(args, "--device="+spec.Device)
+	}
+	return append(args, spec.PeerFlags...), err
+}

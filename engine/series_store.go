@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/output"
+)
+
+// seriesStore is a series' folder: baseline/001, candidate/001 and so on, each with one run's
+// files. Until the series ends, the folder is named after the command, so that the same command
+// finds it again.
+type seriesStore struct {
+	dir           string
+	kind, subject string
+	lock          *os.File
+}
+
+func openSeriesStore(j seriesJob) (*seriesStore, error) {
+	// A rebuilt binary or an edited model makes it another series.
+	identity := fmt.Sprintf("%q", j.spec.Args())
+	for _, s := range j.sides {
+		info, err := os.Stat(s.binary)
+		if err != nil {
+			return nil, err
+		}
+		identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	if model, err := mjcf.Compile(j.spec.Model); err == nil {
+		identity += model.Hash
+	}
+	s := &seriesStore{kind: "series_" + string(j.spec.Workflow), subject: cmp.Or(j.spec.Task, j.spec.Model)}
+	hash := sha256.Sum256([]byte(identity))
+	s.dir = filepath.Join(j.spec.OutputPath, fmt.Sprintf("%s_%s_%x.partial", s.kind, output.FileWord(s.subject), hash[:4]))
+	err := os.MkdirAll(s.dir, 0o777)
+	if err == nil {
+		s.lock, err = os.Open(s.dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(s.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		s.close()
+		return nil, InputError{fmt.Errorf("another simbench is running this series, in %s", s.dir)}
+	}
+	return s, nil
+}
+
+func (s *seriesStore) close() { _ = s.lock.Close() }
+
+// steps returns the series' step count, which is chosen once and kept for a resumed series.
+func (s *seriesStore) steps(choose func() (int, error)) (int, error) {
+	file := filepath.Join(s.dir, ".steps")
+	if text, err := os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) {
+		steps, parseErr := strconv.Atoi(string(text))
+		return steps, cmp.Or(err, parseErr)
+	}
+	steps, err := choose()
+	if err != nil {
+		return 0, err
+	}
+	return steps, output.WriteFile(file, []byte(strconv.Itoa(steps)))
+}
+
+func (s *seriesStore) runFolder(side string, pair int) string {
+	return filepath.Join(s.dir, side, fmt.Sprintf("%03d", pair+1))
+}
+
+func (s *seriesStore) has(side string, pair int) bool {
+	_, err := os.Stat(s.runFolder(side, pair))
+	return err == nil
+}
+
+// add has run fill a folder, which joins the series only whole. What a failed run wrote stays
+// under unfinished.
+func (s *seriesStore) add(side string, pair int, run func(folder string) error) error {
+	unfinished := filepath.Join(s.dir, "unfinished")
+	folder := filepath.Join(unfinished, fmt.Sprintf("%s-%03d-%d", side, pair+1, time.Now().UnixNano()))
+	if err := errors.Join(os.MkdirAll(folder, 0o777), os.MkdirAll(filepath.Join(s.dir, side), 0o777)); err != nil {
+		return err
+	}
+	err := run(folder)
+	if err == nil {
+		err = os.Rename(folder, s.runFolder(side, pair))
+	}
+	// Each of these goes only if it is empty.
+	_, _ = os.Remove(folder), os.Remove(unfinished)
+	return err
+}
+
+func (s *seriesStore) rename(suffix string) error {
+	final := output.NewStem(filepath.Dir(s.dir), s.kind, s.subject, time.Now()) + suffix
+	err := os.Rename(s.dir, final)
+	s.dir = final
+	return err
+}
+
+func (s *seriesStore) finish() error { return s.rename("") }
+
+// setAside keeps a refused series' runs where no command will resume them.
+func (s *seriesStore) setAside() error { return s.rename(".refused") }

@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/output"
+)
+
+// ending is how a stepping loop ended.
+type ending struct {
+	status   output.Status
+	diverged int
+	err      error
+}
+
+// judge records what was simulated since the totals before, over so many steps of physics, and
+// decides whether the run is valid. stopped is the error that ended the loop, if any.
+func judge(extra output.Extra, worlds *physics.Worlds, before physics.Totals, physicsSteps int, stopped error) ending {
+	v := ending{status: output.Completed, err: stopped}
+	interrupted := errors.Is(stopped, context.Canceled) || errors.Is(stopped, context.DeadlineExceeded)
+	totals, totalsErr := worlds.Totals()
+	hash, hashErr := worlds.Hash()
+	if unreadable := errors.Join(totalsErr, hashErr); unreadable != nil {
+		v.diverged, interrupted = worlds.Count, false
+		v.err = errors.Join(stopped, unreadable)
+	} else {
+		v.diverged = totals.Diverged
+		mean := func(total uint64) float64 { return float64(total) / (float64(worlds.Count) * float64(physicsSteps)) }
+		extra.SetAll(map[string]any{
+			"mean_contacts": mean(totals.Contacts - before.Contacts), "mean_constraint_rows": mean(totals.Rows - before.Rows),
+			"mean_solver_iterations": mean(totals.Iterations - before.Iterations), "state_hash": hash, "diverged_worlds": v.diverged,
+		})
+		if v.diverged > 0 {
+			interrupted = false
+			v.err = fmt.Errorf("%d of %d worlds diverged (NaN, or beyond 1e10), so the run is invalid", v.diverged, worlds.Count)
+		}
+	}
+	switch {
+	case interrupted:
+		v.status = output.Interrupted
+	case v.err != nil:
+		v.status = output.Crashed
+		extra.Set("reason", v.err.Error())
+	}
+	return v
+}

@@ -1,0 +1,204 @@
+package output
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxResultBytes = 64 << 20
+
+var errForeign = errors.New("it is JSON, but no result of simbench, Isaac Lab or mjwarp-testspeed")
+
+// Load reads the runs in a result file or in a folder. A folder without result files of its own
+// stands for its subfolders. Files that share a stem are one run.
+//
+// In a folder, other programs' JSON files are passed over and listed in skipped. One that is
+// named like a result, or is not JSON at all, is an error.
+func Load(path string) (records []*Record, skipped []string, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.IsDir() {
+		record, err := loadFile(path)
+		return []*Record{record}, nil, err
+	}
+	if records, skipped, err = loadFolder(path); err != nil || len(records) > 0 {
+		return records, skipped, err
+	}
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			inner, passed, err := loadFolder(filepath.Join(path, entry.Name()))
+			if err != nil {
+				return nil, nil, err
+			}
+			records, skipped = append(records, inner...), append(skipped, passed...)
+		}
+	}
+	if len(records) == 0 {
+		return nil, nil, fmt.Errorf("%s holds no result files", path)
+	}
+	return records, skipped, nil
+}
+
+var stemPattern = regexp.MustCompile(`^.*_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(-\d{6})?(_[0-9a-f]{8})?`)
+
+func stemOf(file string) string {
+	if stem := stemPattern.FindString(filepath.Base(file)); stem != "" {
+		return stem
+	}
+	return filepath.Base(file)
+}
+
+func filesByStem(dir string) (map[string][]string, error) {
+	entries, err := os.ReadDir(dir)
+	groups := map[string][]string{}
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".json") {
+			groups[stemOf(name)] = append(groups[stemOf(name)], filepath.Join(dir, name))
+		}
+	}
+	return groups, err
+}
+
+// loadFile also reads the rest of a run that osmo spread over several files.
+func loadFile(path string) (*Record, error) {
+	doc, err := readDocument(path)
+	if err != nil {
+		return nil, err
+	}
+	files := []string{path}
+	if doc.at("phase").present() {
+		if groups, err := filesByStem(filepath.Dir(path)); err == nil && len(groups[stemOf(path)]) > 0 {
+			files = groups[stemOf(path)]
+		}
+		return loadRun(files)
+	}
+	return recordOf(files, []node{doc})
+}
+
+func loadFolder(dir string) (records []*Record, skipped []string, err error) {
+	groups, err := filesByStem(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, stem := range slices.Sorted(maps.Keys(groups)) {
+		record, err := loadRun(groups[stem])
+		switch {
+		case errors.Is(err, errForeign) && !strings.HasPrefix(stem, "benchmark_"):
+			skipped = append(skipped, groups[stem]...)
+		case err != nil:
+			return nil, nil, err
+		default:
+			records = append(records, record)
+		}
+	}
+	return records, skipped, nil
+}
+
+func loadRun(files []string) (*Record, error) {
+	docs := make([]node, len(files))
+	for i, file := range files {
+		var err error
+		if docs[i], err = readDocument(file); err != nil {
+			return nil, err
+		}
+	}
+	return recordOf(files, docs)
+}
+
+// recordOf prefers a run's bundle to its flat files.
+func recordOf(files []string, docs []node) (record *Record, err error) {
+	file := files[0]
+	merged := flatDocument{}
+	bundle := slices.IndexFunc(docs, func(doc node) bool { return doc.at("schema_version").present() && doc.at("run").present() })
+	switch {
+	case bundle >= 0:
+		file = files[bundle]
+		record, err = readBundle(docs[bundle])
+	case docs[0].at(StepsPerSecond).present() && docs[0].at("run_time").present():
+		record = readTestspeed(docs[0])
+	case len(slices.DeleteFunc(slices.Clone(docs), merged.add)) == len(docs):
+		err = errForeign
+	default:
+		record, err = merged.record()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	record.File = file
+	return record, nil
+}
+
+func readDocument(path string) (node, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return node{}, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxResultBytes+1), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	if err != nil {
+		return node{}, err
+	}
+	if len(text) > maxResultBytes {
+		return node{}, fmt.Errorf("%s: a result file is at most %d MiB", path, maxResultBytes>>20)
+	}
+	return parseJSON(path, text)
+}
+
+// stringOrNonFinite matches strings too, so that a NaN inside one is left alone.
+var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?Infinity|NaN`)
+
+// parseJSON also takes the bare NaN and Infinity that Python writes, as strings.
+func parseJSON(name string, text []byte) (doc node, err error) {
+	text = stringOrNonFinite.ReplaceAllFunc(text, func(token []byte) []byte {
+		if token[0] == '"' {
+			return token
+		}
+		return []byte(`"NaN"`)
+	})
+	err = json.Unmarshal(text, &doc.value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		problem := "not JSON"
+		if strings.Contains(syntax.Error(), "unexpected end") {
+			problem = "the file is truncated"
+		}
+		return doc, fmt.Errorf("%s:%d: %s: %w", name, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), problem, err)
+	}
+	if err != nil {
+		return doc, fmt.Errorf("%s: %w", name, err)
+	}
+	return doc, nil
+}
+
+// SavePeerTestspeed keeps a line of mjwarp-testspeed's JSON in a folder, with our keys added,
+// since that program does not say what it ran. It returns the file.
+func SavePeerTestspeed(stem, line string, ours Extra) (string, error) {
+	doc, err := parseJSON("mjwarp-testspeed's output", []byte(line))
+	if err != nil {
+		return "", err
+	}
+	keys, isObject := doc.value.(map[string]any)
+	if !isObject {
+		return "", errors.New("mjwarp-testspeed printed no JSON object")
+	}
+	maps.Copy(keys, ours)
+	data, err := json.Marshal(keys)
+	if err != nil {
+		return "", err
+	}
+	return stem + ".json", WriteFile(stem+".json", append(data, '\n'))
+}

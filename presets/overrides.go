@@ -1,0 +1,89 @@
+package presets
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const overrideForms = "physics=NAME, presets=A,B and env.KEY=VALUE"
+
+// Override takes a KEY=VALUE argument.
+func (s *Spec) Override(argument string) error {
+	if key, _, found := strings.Cut(argument, "="); !found || key == "" || key[0] == '-' {
+		return fmt.Errorf("%q is not an override; those are %s", argument, overrideForms)
+	}
+	s.Overrides = append(slices.Clip(s.Overrides), argument)
+	return nil
+}
+
+// Selection is what the overrides choose.
+type Selection struct {
+	Backend  string
+	Presets  []string    // the task's, in order
+	Settings [][2]string // key and text, in order, without "env."
+	// Typed is Isaac Lab's record of the overrides: the values of physics= and presets=, and
+	// any other whole.
+	Typed []string
+}
+
+// Select resolves the overrides. As in Isaac Lab, a preset may name a backend, and the last
+// backend named wins. What only another simulator understands is refused for a built-in one.
+func (s *Spec) Select() (Selection, error) {
+	chosen := Selection{Backend: DefaultBackend, Typed: []string{}}
+	var foreign []string
+	for _, argument := range s.Overrides {
+		key, value, _ := strings.Cut(argument, "=")
+		setting, isSetting := strings.CutPrefix(key, "env.")
+		switch {
+		case isSetting:
+			chosen.Settings, chosen.Typed = append(chosen.Settings, [2]string{setting, value}), append(chosen.Typed, argument)
+		case key == "physics" && !IsBackend(value):
+			return chosen, fmt.Errorf("unknown physics backend %q; %s", value, BuiltinHint())
+		case key == "physics" || key == "presets":
+			chosen.takeNames(splitList(value))
+		default:
+			foreign = append(foreign, key)
+		}
+	}
+	if IsPeer(chosen.Backend) {
+		return chosen, nil
+	}
+	return chosen, s.refuseForeign(foreign)
+}
+
+func (c *Selection) takeNames(names []string) {
+	for _, name := range names {
+		if c.Typed = append(c.Typed, name); IsBackend(name) {
+			c.Backend = name
+		} else {
+			c.Presets = append(c.Presets, name)
+		}
+	}
+}
+
+func (s *Spec) refuseForeign(keys []string) error {
+	switch {
+	case slices.Contains(keys, "renderer"):
+		return errors.New("renderer= is refused: no built-in task renders")
+	case len(keys) > 0:
+		return fmt.Errorf("unknown override %q; those are %s", keys[0], overrideForms)
+	case len(s.PeerFlags) > 0:
+		name, _, _ := strings.Cut(strings.TrimPrefix(s.PeerFlags[0], "--"), "=")
+		option, _ := s.option(name)
+		return fmt.Errorf("%s is refused: %s", s.PeerFlags[0], option.Refusal)
+	}
+	return nil
+}
+
+// splitList splits at commas, trims, and drops blanks and repeats.
+func splitList(text string) []string {
+	var names []string
+	for name := range strings.SplitSeq(text, ",") {
+		if name = strings.TrimSpace(name); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

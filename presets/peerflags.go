@@ -1,0 +1,48 @@
+package presets
+
+import (
+	"slices"
+	"strings"
+)
+
+// peerOptions are the flags of Isaac Lab and of mjwarp-testspeed that the built-in engine does
+// not take. They are passed on when the backend is one of those programs.
+func peerOptions() []Option {
+	var found []Option
+	add := func(workflows []Workflow, refusal, flags, switches string) {
+		for name := range strings.FieldsSeq(flags) {
+			found = append(found, Option{Name: name, Refusal: refusal, Value: peerFlag(name, ""), workflows: workflows})
+		}
+		for name := range strings.FieldsSeq(switches) {
+			found = append(found, Option{Name: name, Spelling: Switch, Refusal: refusal, Value: peerFlag(name, "true"), workflows: workflows})
+		}
+	}
+	add(onTasks, "only Isaac Sim understands it",
+		"kit_args experience livestream rendering_mode anim_recording_start_time anim_recording_stop_time", "xr anim_recording_enabled")
+	add(onTasks, "the built-in engine renders nothing", "", "enable_cameras")
+	add(onTestspeed, "the built-in engine renders nothing", "render_width render_height", "render_rgb render_depth render_seg")
+	add(onTestspeed, "the built-in engine has no capacities to set, and never drops a contact or a row", "nconmax njmax overflow_behavior", "")
+	add(onTestspeed, "the built-in engine does not support it", "function replay override num_buckets",
+		"event_trace measure_alloc measure_solver memory info")
+	return append(found, Option{
+		Name: "visualizer", Refusal: "the built-in engine has no visualizer, and takes only none", workflows: onTasks,
+		Value: Value{Set: func(s *Spec, text string) error {
+			if text == "none" {
+				return nil
+			}
+			return peerFlag("visualizer", "").Set(s, text)
+		}},
+	})
+}
+
+// peerFlag keeps a flag as it was typed: a switch that is on, without a value.
+func peerFlag(name, implied string) Value {
+	return Value{Set: func(s *Spec, text string) error {
+		flag := "--" + name
+		if implied == "" || text != implied {
+			flag += "=" + text
+		}
+		s.PeerFlags = append(slices.Clip(s.PeerFlags), flag)
+		return nil
+	}}
+}

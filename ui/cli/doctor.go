@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simbench/simbench/engine"
+	"github.com/simbench/simbench/engine/evidence"
+)
+
+func newDoctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the devices, compilers and cache, and what would spoil a measurement",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			var rows [][]string
+			var broken error
+			for _, finding := range engine.Doctor(command.Context()) {
+				rows = append(rows, []string{finding.Subject, string(finding.Health), finding.Text})
+				if finding.Health == engine.Broken {
+					broken = errors.New("something that runs need is broken")
+				}
+			}
+			if err := command.Context().Err(); err != nil {
+				return err
+			}
+			_, err := io.WriteString(command.OutOrStdout(), evidence.Columns(rows))
+			return failed(errors.Join(broken, err))
+		},
+	}
+}
