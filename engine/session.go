@@ -26,6 +26,8 @@ type session struct {
 	start    time.Time
 	openTime time.Duration
 	stopLive func()
+	// ancestorContexts counts the simbench processes above this one that hold the GPU open.
+	ancestorContexts int
 }
 
 // openSession opens the device. An empty cache folder means the user's.
@@ -66,16 +68,15 @@ func inSession(name string, events *mailbox, work func(*session) (*Result, error
 
 // findGPU loads NVML, and starts to watch for what spoils a run.
 func (s *session) findGPU() {
-	ours := 1
 	if gpu := s.device.Info.GPU; gpu != nil {
 		s.gpu = profiles.FindGPU(gpu.UUID)
 		for _, held := range parent().HeldGPUs {
 			if held == gpu.UUID {
-				ours++
+				s.ancestorContexts++
 			}
 		}
 	}
-	s.watch = profiles.NewWatch(s.gpu, ours)
+	s.watch = profiles.NewWatch(s.gpu, 1+s.ancestorContexts)
 }
 
 func (s *session) close() error {
@@ -134,7 +135,7 @@ func (s *session) identify(worlds *physics.Worlds) output.Extra {
 	}
 	extra.SetAll(map[string]any{
 		"model_hash": worlds.Model.Hash, "device": info.Name, "precision": precision, "team": worlds.Plan.Tuning().Team,
-		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": info.Warm,
+		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": info.Warm || s.ancestorContexts > 0,
 		"evidence": string(cmp.Or(parent().Level, presets.Explore)),
 	})
 	conditions := s.watch.Conditions()

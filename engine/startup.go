@@ -200,5 +200,8 @@ func (s *session) startupResult(setup taskSetup, env *tasks.Env) *output.Benchma
 	extra := s.identify(env.Worlds)
 	ending := judge(extra, env.Worlds, physics.Totals{}, setup.task.PhysicsSteps(), nil)
 	extra.SetAll(map[string]any{"settings": setup.settings(), "cache": setup.spec.Cache})
+	if s.ancestorContexts > 0 {
+		extra.Warn("an earlier run of this console holds the GPU open, which shortens app_launch")
+	}
 	return output.NewBenchmark(string(presets.Startup), setup.runRecord(s.start, ending.status), s.machine(), usage, extra)
 }
