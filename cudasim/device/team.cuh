@@ -166,6 +166,10 @@ struct NoWorkspace {};
 // A block is one warp, so a slow world holds up no other warp's shared memory.
 constexpr int ITEMS_PER_BLOCK = WARP / TEAM;
 
+// A multiprocessor holds only so many blocks, and a larger request would be ignored.
+constexpr int MOST_BLOCKS = __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100) ? 32 : __CUDA_ARCH__ >= 890 ? 24 : 16;
+constexpr int RESIDENT_BLOCKS = RESIDENT_WARPS < MOST_BLOCKS ? RESIDENT_WARPS : MOST_BLOCKS;
+
 template <class Workspace, class Body>
 FN void runTeam(int items, Body body) {
   int inBlock = TEAM == WARP ? 0 : threadIdx.x / TEAM;
@@ -184,7 +188,7 @@ FN void runTeam(int items, Body body) {
 #define KERNEL_ENTRY(name, Args, Workspace)                                                                   \
   extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK,                                     \
                                                    TEAM == 1 ? 0 : ITEMS_PER_BLOCK * (int)sizeof(Workspace)}; \
-  extern "C" __global__ void __launch_bounds__(WARP, RESIDENT_WARPS) name(const Args args, int items) {       \
+  extern "C" __global__ void __launch_bounds__(WARP, RESIDENT_BLOCKS) name(const Args args, int items) {      \
     runTeam<Workspace>(items, [&](Workspace& w, int item) { name##Body(args, w, item); });                    \
   }
 #else
