@@ -43,6 +43,10 @@ func plan(spec presets.Spec) (job, error) {
 		return planPeer(spec, selection.Backend)
 	case spec.Workflow == presets.Runtime:
 		return planRuntime(spec, selection)
+	case spec.Workflow == presets.Training:
+		return planTraining(spec, selection)
+	case spec.Workflow == presets.Play:
+		return planPlay(spec, selection)
 	case spec.Workflow == presets.Startup:
 		return planStartup(spec, selection)
 	case spec.Workflow == presets.Testspeed:

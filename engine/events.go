@@ -44,6 +44,14 @@ type Live struct {
 	// FPS and StepTime cover the steps since the previous look. FPS is not taken if none ended.
 	FPS      profiles.Reading
 	StepTime time.Duration
+	// Learning is set in training, whose steps are iterations.
+	Learning *Learning
+}
+
+// Learning is the latest iteration of training. Its episodes are those of the latest that had any.
+type Learning struct {
+	Reward, EpisodeLength  profiles.Reading
+	CollectionFPS, StepFPS float64
 }
 
 // Span is the start or the end of a span of a start-up profile. The phases are the outermost.

@@ -22,11 +22,12 @@ func (w window) share(steps int, since time.Time) float64 {
 
 // progress is what the stepping loop shares with the live monitor.
 type progress struct {
-	mutex  sync.Mutex
-	worlds int
-	window window
-	start  time.Time
-	steps  int
+	mutex    sync.Mutex
+	worlds   int
+	window   window
+	start    time.Time
+	steps    int
+	learning *Learning
 	// Since the previous look:
 	recentSteps int
 	recentTime  time.Duration
@@ -46,10 +47,16 @@ func (p *progress) add(stepTime time.Duration) {
 	p.recentTime += stepTime
 }
 
+func (p *progress) learned(latest Learning) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.learning = &latest
+}
+
 func (p *progress) look(sample profiles.Sample) Live {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	live := Live{Sample: sample, Steps: int64(p.steps), Done: p.window.share(p.steps, p.start)}
+	live := Live{Sample: sample, Steps: int64(p.steps), Learning: p.learning, Done: p.window.share(p.steps, p.start)}
 	if p.recentTime > 0 {
 		live.StepTime = p.recentTime / time.Duration(p.recentSteps)
 		live.FPS = profiles.Reading{Value: float64(p.worlds*p.recentSteps) / p.recentTime.Seconds(), Taken: true}

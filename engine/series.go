@@ -34,6 +34,9 @@ func planSeries(spec presets.Spec) (seriesJob, error) {
 	spec.OutputPath = cmp.Or(spec.OutputPath, ".")
 	j := seriesJob{spec: spec, sides: []side{{"baseline", ownBinary, spec.Single()}}, pairs: cmp.Or(spec.Pairs, spec.Evidence.LeastPairs())}
 	j.options.Metric = spec.Metric
+	if spec.Workflow == presets.Training && spec.Checkpoint == presets.Latest {
+		return j, errors.New("each run of a series would resume from the one before; name the checkpoint's file in place of latest")
+	}
 	if err := Check(j.sides[0].spec); err != nil || len(spec.Candidate) == 0 {
 		return j, err
 	}
@@ -60,9 +63,9 @@ func planSeries(spec presets.Spec) (seriesJob, error) {
 
 // varied lists the fields in which the sides' results may differ, beyond the backend.
 func varied(baseline, candidate presets.Spec) (fields []string) {
-	added := presets.Spec{Overrides: candidate.Overrides[len(baseline.Overrides):]}
+	added := presets.Spec{Workflow: baseline.Workflow, Overrides: candidate.Overrides[len(baseline.Overrides):]}
 	// Select fails only on what is neither a backend, a preset nor a setting.
-	if selection, err := added.Select(); err != nil || len(selection.Presets)+len(selection.Settings) > 0 {
+	if selection, err := added.Select(); err != nil || len(selection.Presets)+len(selection.Settings)+len(selection.Agent) > 0 {
 		fields = append(fields, "presets")
 	}
 	// Both sides are told the device, which is better than a guess from Isaac Lab's result.
@@ -166,7 +169,7 @@ func (j seriesJob) runOne(ctx context.Context, s side, label, folder string, eve
 const claimTarget = presets.ClaimWindow * 3 / 2
 
 func (j seriesJob) needsLongRuns() bool {
-	return j.spec.Evidence == presets.Claim && j.spec.Workflow != presets.Startup
+	return j.spec.Evidence == presets.Claim && j.spec.Workflow != presets.Startup && j.spec.Workflow != presets.Training
 }
 
 // chooseSteps returns the step count for both sides. A claim with no window of the user's gets one

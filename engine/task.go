@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -77,10 +79,33 @@ func (t taskSetup) settings() string {
 	return strings.Join(pairs, " ")
 }
 
+// withEnvironment builds and resets the environments for work, which is told how long they took
+// to build.
+func (t taskSetup) withEnvironment(ctx context.Context, events *mailbox, work func(*session, *tasks.Env, time.Duration) (*Result, error)) (*Result, error) {
+	return inSession(t.spec.Device, events, func(s *session) (result *Result, err error) {
+		start := time.Now()
+		env, err := tasks.New(ctx, s.device, t.task, t.config())
+		if err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, env.Close()) }()
+		creation := time.Since(start)
+		if err := env.Reset(); err != nil {
+			return nil, err
+		}
+		return work(s, env, creation)
+	})
+}
+
 func (t taskSetup) runRecord(start time.Time, status output.Status) output.Run {
+	var framework *string
+	if t.spec.Workflow.Learns() {
+		framework = &t.spec.RLLibrary
+	}
 	return output.Run{
-		Config: output.RunConfig{Physics: t.selection.Backend, Rendering: "none", Presets: t.selection.Typed},
-		Task:   t.task.ID, Seed: t.spec.Seed, NumEnvs: t.envs, Status: status,
+		Framework: framework,
+		Config:    output.RunConfig{Physics: t.selection.Backend, Rendering: "none", Presets: t.selection.Typed},
+		Task:      t.task.ID, Seed: t.spec.Seed, NumEnvs: t.envs, Status: status,
 		Start: output.Timestamp{Time: start}, End: output.Timestamp{Time: time.Now()},
 	}
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +70,7 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 	times, census := newStepTimes(), newCensus(sim.Worlds)
 	recorder := newRecorder(sim.Worlds, j.start, j.spec.Record != "")
 	finishRecording := s.watch.Record()
-	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: cmp.Or(j.spec.NumSteps, presets.DefaultSteps)}, func() (time.Duration, error) {
+	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.spec.Steps()}, func() (time.Duration, error) {
 		if err := noise.Apply(); err != nil {
 			return 0, err
 		}
@@ -94,7 +93,8 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 	s.events.post(Saving)
 	extra := s.identify(sim.Worlds)
 	ending := judge(extra, sim.Worlds, physics.Totals{}, times.count(), stopped)
-	times.describe(extra, sim.Count, usage)
+	times.describe(extra)
+	noteEnergy(extra, usage, sim.Count, times)
 	s.machine().Describe(extra)
 	extra.SetAll(map[string]any{"physics_backend": j.backend, "keyframe": j.spec.Keyframe, "noise_std": j.spec.NoiseStd, "noise_rate": j.spec.NoiseRate})
 	speed := &output.Testspeed{

@@ -40,11 +40,13 @@ func (t *stepTimes) rate(workPerStep int) output.Stat {
 	return output.Stat{Mean: mean, Std: work * t.rates.Std(), Peak: new(max(mean, work*t.rates.Peak))}
 }
 
-// describe adds the percentiles, and the energy for so many worlds' steps.
-func (t *stepTimes) describe(extra output.Extra, worlds int, usage profiles.Usage) {
-	joules := usage.Joules
-	joules.Value /= float64(worlds) * float64(t.count()) / 1e6
-	extra.Set("joules_per_million_steps", joules)
+// noteEnergy records the GPU's energy for iterations of so many frames each.
+func noteEnergy(extra output.Extra, usage profiles.Usage, frames int, iterations *stepTimes) {
+	usage.Joules.Value /= float64(frames) * float64(iterations.count()) / 1e6
+	extra.Set("joules_per_million_steps", usage.Joules)
+}
+
+func (t *stepTimes) describe(extra output.Extra) {
 	for key, percentile := range map[string]float64{"step_p50_s": 50, "step_p95_s": 95, "step_p99_s": 99} {
 		extra.Set(key, time.Duration(t.histogram.ValueAtPercentile(percentile)).Seconds())
 	}

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -42,13 +43,15 @@ type Benchmark struct {
 	Workflow string
 	Machine  Machine
 	Usage    profiles.Usage
+	// Convergence is set for training.
+	Convergence *Convergence
 	// Spans is the tree of each start-up phase.
 	Spans []*span.Node
 }
 
 // NewBenchmark starts a result from what all workflows share. It sets the run's id and duration.
 func NewBenchmark(workflow string, run Run, machine Machine, usage profiles.Usage, extra Extra) *Benchmark {
-	run.ID = fmt.Sprintf("runtime_%s_%s_%s_seed%d", run.Config.Physics, run.Task, run.End.UTC().Format("20060102T150405"), run.Seed)
+	run.ID = fmt.Sprintf("%s_%s_%s_%s_seed%d", *cmp.Or(run.Framework, new("runtime")), run.Config.Physics, run.Task, run.End.UTC().Format("20060102T150405"), run.Seed)
 	run.Duration = run.End.Sub(run.Start.Time).Seconds()
 	b := &Benchmark{Workflow: workflow, Machine: machine, Usage: usage, Bundle: Bundle{
 		Run: run, Extra: extra, SchemaVersion: SchemaVersion,

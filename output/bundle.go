@@ -28,15 +28,21 @@ const (
 
 // Bundle is Isaac Lab's typed result. The fields are in the order of its keys.
 type Bundle struct {
-	Run           Run            `json:"run"`
-	Versions      Versions       `json:"versions"`
-	Hardware      Hardware       `json:"hardware"`
-	Runtime       *Runtime       `json:"runtime,omitempty"`
-	Resources     *Resources     `json:"resources,omitempty"`
-	Phases        Phases         `json:"phases,omitempty"`
-	Config        *StartupConfig `json:"config,omitempty"`
-	Extra         Extra          `json:"extra"`
-	SchemaVersion string         `json:"schema_version"`
+	Run           Run               `json:"run"`
+	Versions      Versions          `json:"versions"`
+	Hardware      Hardware          `json:"hardware"`
+	Runtime       *Runtime          `json:"runtime,omitempty"`
+	Resources     *Resources        `json:"resources,omitempty"`
+	Learning      *Learning         `json:"learning,omitempty"`
+	SuccessRate   Nullable[float64] `json:"success_rate,omitzero"`
+	Reward        Nullable[Stat]    `json:"reward,omitzero"`
+	EpisodeLength Nullable[Stat]    `json:"ep_length,omitzero"`
+	Checkpoint    Nullable[string]  `json:"checkpoint_path,omitzero"`
+	Video         Nullable[string]  `json:"video_path,omitzero"`
+	Phases        Phases            `json:"phases,omitempty"`
+	Config        *StartupConfig    `json:"config,omitempty"`
+	Extra         Extra             `json:"extra"`
+	SchemaVersion string            `json:"schema_version"`
 }
 
 // Run says what ran, when, and how it ended.

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,12 @@ func (p *flatPhase) note(name string, value any) { p.metadata = append(p.metadat
 
 func (p *flatPhase) measure(name string, value any, unit string) {
 	p.measurements = append(p.measurements, measurement{field{name, value}, unit})
+}
+
+// isList is true of a series, which has no unit and is lost in osmo and omniperf.
+func (m measurement) isList() bool {
+	_, list := m.value.([]float64)
+	return list
 }
 
 func (p *flatPhase) measureStat(name string, stat Stat, unit string) {
@@ -62,6 +69,7 @@ func (b *Benchmark) flatten() flat {
 		runtime := f.phase("runtime")
 		b.Runtime.flatten(runtime)
 		b.flattenUsage(runtime)
+		b.flattenLearning(&f)
 	}
 	b.flattenHardware(f.phase("hardware_info"))
 	b.flattenVersions(f.phase("version_info"))
@@ -72,15 +80,25 @@ func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
 	p.note("workflow_name", workflowName)
 	p.note("timestamp", b.Run.Start.Local().Format("2006-01-02T15:04:05.000000"))
 	p.note("task", b.Run.Task)
-	if b.Runtime == nil {
+	// The entries are in Isaac Lab's order, which differs between its workflows.
+	if b.Runtime == nil || b.Learning != nil {
 		p.note("seed", b.Run.Seed)
-		p.note("num_envs", b.Run.NumEnvs)
+	}
+	p.note("num_envs", b.Run.NumEnvs)
+	switch {
+	case b.Runtime == nil:
 		p.note("top_n", b.Config.TopN)
-	} else {
-		p.note("num_envs", b.Run.NumEnvs)
+	case b.Learning != nil:
+		p.note("max_iterations", *b.Run.MaxIterations)
+	default:
 		p.note("num_steps", b.Runtime.Iterations)
-		p.note("environment_step_warmup_steps", b.Runtime.Step.WarmupSteps)
-		p.note("environment_step_measurement_mode", b.Runtime.Step.Mode)
+	}
+	if b.Runtime != nil {
+		entries := []field{{"environment_step_warmup_steps", b.Runtime.Step.WarmupSteps}, {"environment_step_measurement_mode", b.Runtime.Step.Mode}}
+		if b.Run.Framework != nil {
+			slices.Reverse(entries)
+		}
+		p.metadata = append(p.metadata, entries...)
 	}
 	p.note("presets", strings.Join(b.Run.Config.Presets, ","))
 	// Isaac Lab's flat files have no status, since it writes none for a failed run. Ours carry it,
@@ -88,7 +106,7 @@ func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
 	p.note(extraPrefix+"status", string(b.Run.Status))
 	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
 	p.note(extraPrefix+"seed", b.Run.Seed)
-	for _, key := range []string{"model_hash", "settings", "device", "window_s", "cache", "evidence", "reason", "warnings"} {
+	for _, key := range []string{"model_hash", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "reason", "warnings"} {
 		if value, present := b.Extra[extraPrefix+key]; present {
 			p.note(extraPrefix+key, value)
 		}

@@ -39,7 +39,11 @@ func (f flat) jsonPhases() []object {
 		}
 		measurements, metadata := []object{}, []object{}
 		for _, m := range p.measurements {
-			measurements = append(measurements, object{named(m.name), {"value", m.value}, {"unit", m.unit}, {"type", "single"}})
+			entry := object{named(m.name), {"value", m.value}, {"unit", m.unit}, {"type", "single"}}
+			if m.isList() {
+				entry = append(entry[:2], field{"type", "list"})
+			}
+			measurements = append(measurements, entry)
 		}
 		for _, m := range p.metadata {
 			metadata = append(metadata, object{named(m.name), {"data", m.value}, {"type", metadataType(m.value)}})
@@ -66,7 +70,9 @@ func metadataType(value any) string {
 func (p *flatPhase) values() object {
 	values := object(slices.Clone(p.metadata))
 	for _, m := range p.measurements {
-		values = append(values, m.field)
+		if !m.isList() {
+			values = append(values, m.field)
+		}
 	}
 	return values
 }

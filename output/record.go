@@ -167,15 +167,20 @@ func (r *Record) readOurs(keys node) {
 	ours := func(key string) node { return keys.at(extraPrefix + key) }
 	r.setStatus(ours("status"), ours("reason"))
 	r.setSeed(ours("seed"))
-	r.setMetric(TimeToPass, ours("time_to_pass_s"))
+	if seconds := ours("time_to_pass_s").number(); seconds > 0 { // it is n/a if the mark was not reached
+		r.Metrics[TimeToPass] = seconds
+	}
 	r.setWork("model", ours("model_hash"))
 	for _, field := range []string{"cache", "keyframe", "noise_std", "noise_rate", "peer_flags"} {
 		r.setWork(field, ours(field))
 	}
-	for setting := range strings.FieldsSeq(ours("settings").text()) {
-		key, value, _ := strings.Cut(setting, "=")
-		r.Work["env."+key] = value
+	for key, prefix := range map[string]string{"settings": "env.", "agent": "agent."} {
+		for setting := range strings.FieldsSeq(ours(key).text()) {
+			name, value, _ := strings.Cut(setting, "=")
+			r.Work[prefix+name] = value
+		}
 	}
+	r.setWork("rl_library", ours("rl_library"))
 	if backend := ours("physics_backend").text(); backend != "" {
 		r.Backend = backend
 	}

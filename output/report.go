@@ -38,16 +38,25 @@ func (b *Benchmark) closingReport(files []string) string {
 	var out lines
 	out.add("")
 	out.rule("=")
-	out.add(" %s summary: %s (%d envs, %s)", strings.ToUpper(b.Workflow[:1])+b.Workflow[1:], b.Run.Task, b.Run.NumEnvs, b.Run.Config.Physics)
+	setting := b.Run.Config.Physics
+	if b.Run.Framework != nil {
+		setting += ", " + *b.Run.Framework
+	}
+	out.add(" %s summary: %s (%d envs, %s)", strings.ToUpper(b.Workflow[:1])+b.Workflow[1:], b.Run.Task, b.Run.NumEnvs, setting)
 	out.rule("=")
 	if b.Runtime == nil {
 		b.Phases.report(&out)
 	} else {
 		b.reportRuntime(&out)
+		b.Learning.report(&out)
 	}
 	out.rule("-")
 	for _, file := range files {
-		out.add(" report: %s", file)
+		if checkpoint := b.Checkpoint.Value; checkpoint != nil && file == *checkpoint {
+			out.add(" checkpoint: %s", file)
+		} else {
+			out.add(" report: %s", file)
+		}
 	}
 	out.rule("=")
 	return out.String()
@@ -83,7 +92,11 @@ func (b *Benchmark) Details() string {
 	var out lines
 	e, step := b.Extra, b.Runtime.Step
 	out.row("status", "%s", statusText(b.Run.Status, e))
-	out.row("rate", "%s steps/s over %s steps", Scaled(b.Runtime.TotalFPS.Mean), withCommas(float64(step.Calls), 0))
+	if b.Run.Framework == nil {
+		out.row("rate", "%s steps/s over %s steps", Scaled(b.Runtime.TotalFPS.Mean), withCommas(float64(step.Calls), 0))
+	} else {
+		b.policyDetails(&out)
+	}
 	out.row("step time (p50/p95/p99)", "%s / %s / %s",
 		Seconds(e.Number("step_p50_s")), Seconds(e.Number("step_p95_s")), Seconds(e.Number("step_p99_s")))
 	out.row("first step", "%s", Seconds(b.Runtime.Startup.FirstStep))

@@ -48,7 +48,7 @@ func (b *Benchmark) summaryBox() string {
 	const title = "Summary Report"
 	out.text("%*s", (boxText+len(title))/2, title)
 	out.rule()
-	out.metadata(f, "workflow_name", "timestamp", "task", "seed", "num_envs")
+	out.metadata(f, "workflow_name", "timestamp", "task", "seed", "num_envs", "max_iterations")
 	if b.Machine.Revision != "" {
 		out.text("commit: %s", shortRevision(b.Machine.Revision))
 	}
@@ -61,7 +61,7 @@ func (b *Benchmark) summaryBox() string {
 	for _, p := range f.phases {
 		if p.name != "runtime" && len(p.measurements) > 0 {
 			out.text("Phase: %s", p.name)
-			for _, m := range p.measurements {
+			for _, m := range shownInBox(p) {
 				out.text("%s: %s %s", m.name, boxValue(m.value), m.unit)
 			}
 			out.rule()
@@ -71,6 +71,19 @@ func (b *Benchmark) summaryBox() string {
 	out.metadata(f, "cpu_name", "physical_cores", "total_ram_gb", "gpu_device_count", "cuda_version")
 	out.rule()
 	return out.String()
+}
+
+// shownInBox leaves out of the train phase what Isaac Lab does.
+func shownInBox(p *flatPhase) (shown []measurement) {
+	if p.name != "train" {
+		return p.measurements
+	}
+	for _, name := range []string{"Max Rewards", "Max Episode Lengths", "Last Reward", "Last Episode Length", "EMA 0.95 Reward", "EMA 0.95 Episode Length"} {
+		if i := slices.IndexFunc(p.measurements, func(m measurement) bool { return m.name == name }); i >= 0 {
+			shown = append(shown, p.measurements[i])
+		}
+	}
+	return shown
 }
 
 // statRow is the Mean, Std and Max measurements of one name.

@@ -49,14 +49,22 @@ const (
 	MaxSteps  = 100_000_000
 )
 
+// Latest selects a task's newest checkpoint.
+const Latest = "latest"
+
 var (
-	onTasks     = []Workflow{Runtime, Startup}
+	onTasks     = []Workflow{Runtime, Training, Play, Startup}
+	onStepping  = []Workflow{Runtime, Play}
+	onLearning  = []Workflow{Training, Play}
+	onTraining  = []Workflow{Training}
+	onPlay      = []Workflow{Play}
 	onStartup   = []Workflow{Startup}
 	onRuntime   = []Workflow{Runtime}
 	onTestspeed = []Workflow{Testspeed}
 
 	formatters = []string{"schema", "summary", "json", "osmo", "omniperf"}
 	levels     = []string{string(Explore), string(Screening), string(Claim)}
+	libraries  = []string{"rsl_rl", "rl_games", "skrl", "sb3"}
 	caches     = []string{"warm", "cold"}
 )
 
@@ -84,6 +92,21 @@ var options = append([]Option{
 		Value:   override("physics"),
 	},
 	{
+		Name: "rl_library", Type: "NAME", Label: "RL recipe", FormDefault: libraries[0], Choices: libraries, workflows: onLearning,
+		Help:  "whose PPO recipe simbench's trainer follows: " + strings.Join(libraries, ", "),
+		Value: oneOf(libraries, func(s *Spec) *string { return &s.RLLibrary }),
+	},
+	{
+		Name: "checkpoint", Type: "FILE", Default: Latest, Label: "Checkpoint", workflows: onPlay,
+		Help:  "the model_N.pt to play, or latest for the task's newest in the log folder",
+		Value: path(func(s *Spec) *string { return &s.Checkpoint }),
+	},
+	{
+		Name: "checkpoint", Type: "FILE", Label: "Resume from", workflows: onTraining,
+		Help:  "a model_N.pt to go on from, or latest",
+		Value: path(func(s *Spec) *string { return &s.Checkpoint }),
+	},
+	{
 		Name: "presets", Spelling: Override, Type: "presets=A,B", Label: "Presets", workflows: onTasks,
 		Help:  "named groups of the task's settings, separated by commas",
 		Value: override("presets"),
@@ -91,6 +114,11 @@ var options = append([]Option{
 	{
 		Name: "env", Spelling: Override, Type: "env.KEY=VALUE", Label: "Settings", workflows: onTasks,
 		Help:  "single settings of the task, such as env.decimation=4",
+		Value: overrides(),
+	},
+	{
+		Name: "agent_settings", Spelling: Override, Type: "agent.KEY=VALUE", Label: "Agent settings", workflows: onLearning,
+		Help:  "single settings of the recipe, such as agent.learning_rate=3e-4",
 		Value: overrides(),
 	},
 	{
@@ -104,13 +132,13 @@ var options = append([]Option{
 		Value: sizes(),
 	},
 	{
-		Name: "duration", Type: "TIME", Label: "Duration", FormDefault: "10s", workflows: onRuntime,
+		Name: "duration", Type: "TIME", Label: "Duration", FormDefault: "10s", workflows: onStepping,
 		Help:  "measure for this long, such as 10s or 2m, in place of a step count",
 		Value: duration(func(s *Spec) *time.Duration { return &s.Duration }),
 	},
 	{
-		Name: "num_steps", Aliases: []string{"num_frames"}, Type: "N", Label: "Steps", workflows: onRuntime,
-		Help:  "measured steps (default 1000, unless a duration is given)",
+		Name: "num_steps", Aliases: []string{"num_frames"}, Type: "N", Label: "Steps", workflows: onStepping,
+		Help:  "measured steps (default 1000, for play 100, unless a duration is given)",
 		Value: whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
 	},
 	{
@@ -119,13 +147,58 @@ var options = append([]Option{
 		Value: whole(0, math.MaxInt32, func(s *Spec) *int { return &s.WarmupSteps }),
 	},
 	{
-		Name: "seed", Type: "N", Default: "0", Label: "Seed", workflows: onTasks,
+		Name: "max_iterations", Type: "N", Label: "Iterations", workflows: onTraining,
+		Help:  "iterations to train for (default: the recipe's)",
+		Value: whole(1, 1e9, func(s *Spec) *int { return &s.MaxIterations }),
+	},
+	{
+		Name: "warmup_steps", Aliases: []string{"warmup_frames"}, Type: "N", Default: "1", workflows: onLearning,
+		Help:  "in play, extra steps left out of the timing; in training, first steps left out of the environment-step timing",
+		Value: whole(0, math.MaxInt32, func(s *Spec) *int { return &s.WarmupSteps }),
+	},
+	{
+		Name: "seed", Type: "N", Default: "42", Label: "Seed", workflows: onLearning,
+		Help:  "seed of the resets, the weights and the exploration",
+		Value: whole(0, 1<<53, func(s *Spec) *int { return &s.Seed }),
+	},
+	{
+		Name: "ema_alpha", Type: "X", Default: "0.1", workflows: onTraining,
+		Help:  "smoothing of the learning curves' final values",
+		Value: share(func(s *Spec) *float64 { return &s.EMAAlpha }),
+	},
+	{
+		Name: "no_series", Spelling: Switch, workflows: onTraining,
+		Help:  "leave the curves' series out of the result",
+		Value: boolean(func(s *Spec) *bool { return &s.NoSeries }),
+	},
+	{
+		Name: "check_success", Spelling: Switch, workflows: onTraining,
+		Help:  "stop once each of the last success_window success rates reaches success_threshold",
+		Value: boolean(func(s *Spec) *bool { return &s.CheckSuccess }),
+	},
+	{
+		Name: "success_threshold", Type: "X", Default: "0.3", workflows: onTraining,
+		Help:  "the success rate that counts as converged",
+		Value: share(func(s *Spec) *float64 { return &s.SuccessThreshold }),
+	},
+	{
+		Name: "success_window", Type: "N", Default: "20", workflows: onTraining,
+		Help:  "iterations over which success is judged",
+		Value: whole(1, math.MaxInt32, func(s *Spec) *int { return &s.SuccessWindow }),
+	},
+	{
+		Name: "log_dir", Type: "DIR", Default: "logs", workflows: onLearning,
+		Help:  "the folder of run directories, with their checkpoints and TensorBoard logs",
+		Value: path(func(s *Spec) *string { return &s.LogDir }),
+	},
+	{
+		Name: "seed", Type: "N", Default: "0", Label: "Seed", workflows: []Workflow{Runtime, Startup},
 		Help:  "seed of the resets and the actions",
 		Value: whole(0, 1<<53, func(s *Spec) *int { return &s.Seed }),
 	},
 	{
 		Name: "measure_sync_step", Aliases: []string{"measure_synchronized_step_breakdown"}, Spelling: Switch,
-		Label: "Breakdown", FormDefault: "false", Choices: []string{"false", "true"}, workflows: onRuntime,
+		Label: "Breakdown", FormDefault: "false", Choices: []string{"false", "true"}, workflows: []Workflow{Runtime, Training, Play},
 		Help:  "time physics apart from the rest of a step; a slower diagnostic, not a headline rate",
 		Value: boolean(func(s *Spec) *bool { return &s.MeasureSyncStep }),
 	},

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const overrideForms = "physics=NAME, presets=A,B and env.KEY=VALUE"
+const overrideForms = "physics=NAME, presets=A,B, env.KEY=VALUE and, with a policy, agent.KEY=VALUE"
 
 // Override takes a KEY=VALUE argument.
 func (s *Spec) Override(argument string) error {
@@ -23,6 +23,7 @@ type Selection struct {
 	Backend  string
 	Presets  []string    // the task's, in order
 	Settings [][2]string // key and text, in order, without "env."
+	Agent    [][2]string // the same, without "agent."
 	// Typed is Isaac Lab's record of the overrides: the values of physics= and presets=, and
 	// any other whole.
 	Typed []string
@@ -36,7 +37,10 @@ func (s *Spec) Select() (Selection, error) {
 	for _, argument := range s.Overrides {
 		key, value, _ := strings.Cut(argument, "=")
 		setting, isSetting := strings.CutPrefix(key, "env.")
+		agentSetting, isAgent := strings.CutPrefix(key, "agent.")
 		switch {
+		case isAgent && s.Workflow.Learns():
+			chosen.Agent, chosen.Typed = append(chosen.Agent, [2]string{agentSetting, value}), append(chosen.Typed, argument)
 		case isSetting:
 			chosen.Settings, chosen.Typed = append(chosen.Settings, [2]string{setting, value}), append(chosen.Typed, argument)
 		case key == "physics" && !IsBackend(value):

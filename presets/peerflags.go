@@ -20,19 +20,26 @@ func peerOptions() []Option {
 	add(onTasks, "only Isaac Sim understands it",
 		"kit_args experience livestream rendering_mode anim_recording_start_time anim_recording_stop_time", "xr anim_recording_enabled")
 	add(onTasks, "the built-in engine renders nothing", "", "enable_cameras")
+	add(onLearning, "the built-in engine renders nothing", "video_length video_interval", "video")
+	add(onLearning, "simbench trains on one device", "", "distributed")
 	add(onTestspeed, "the built-in engine renders nothing", "render_width render_height", "render_rgb render_depth render_seg")
 	add(onTestspeed, "the built-in engine has no capacities to set, and never drops a contact or a row", "nconmax njmax overflow_behavior", "")
 	add(onTestspeed, "the built-in engine does not support it", "function replay override num_buckets",
 		"event_trace measure_alloc measure_solver memory info")
-	return append(found, Option{
-		Name: "visualizer", Refusal: "the built-in engine has no visualizer, and takes only none", workflows: onTasks,
-		Value: Value{Set: func(s *Spec, text string) error {
-			if text == "none" {
-				return nil
-			}
-			return peerFlag("visualizer", "").Set(s, text)
-		}},
-	})
+	return append(found,
+		unlessDefault("visualizer", "the built-in engine has no visualizer, and takes only none", onTasks, "none"),
+		unlessDefault("agent", "the built-in trainer has one recipe for each library; change it with agent.KEY=VALUE", onLearning,
+			"rsl_rl_cfg_entry_point", "rl_games_cfg_entry_point", "skrl_cfg_entry_point", "sb3_cfg_entry_point"))
+}
+
+// unlessDefault is a peer's flag whose default values, which change nothing, are accepted.
+func unlessDefault(name, refusal string, workflows []Workflow, defaults ...string) Option {
+	return Option{Name: name, Refusal: refusal, workflows: workflows, Value: Value{Set: func(s *Spec, text string) error {
+		if slices.Contains(defaults, text) {
+			return nil
+		}
+		return peerFlag(name, "").Set(s, text)
+	}}}
 }
 
 // peerFlag keeps a flag as it was typed: a switch that is on, without a value.

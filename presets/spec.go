@@ -2,9 +2,11 @@
 package presets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -14,17 +16,21 @@ type Workflow string
 // The workflows.
 const (
 	Runtime   Workflow = "runtime"
+	Training  Workflow = "training"
+	Play      Workflow = "play"
 	Startup   Workflow = "startup"
 	Testspeed Workflow = "testspeed"
 )
 
 // Workflows lists them in the order in which they are offered.
-func Workflows() []Workflow { return []Workflow{Runtime, Startup, Testspeed} }
+func Workflows() []Workflow { return []Workflow{Runtime, Training, Play, Startup, Testspeed} }
 
 // Summary says what the workflow measures.
 func (w Workflow) Summary() string {
 	return map[Workflow]string{
 		Runtime:   "Step a task's environments with random actions",
+		Training:  "Train a policy on a task by PPO",
+		Play:      "Step a task with a trained policy",
 		Startup:   "Profile a fresh process from its start to a task's first step",
 		Testspeed: "Step bare physics on any MJCF model",
 	}[w]
@@ -45,7 +51,7 @@ type Spec struct {
 	OutputPath string
 	// Sizes is the number of environments or worlds. None is the task's own; several are a sweep.
 	Sizes    []int
-	NumSteps int // 0: DefaultSteps, unless Duration is set
+	NumSteps int // see Steps
 
 	// Overrides holds KEY=VALUE arguments as they were typed.
 	Overrides []string
@@ -66,6 +72,16 @@ type Spec struct {
 	WarmupSteps     int
 	MeasureSyncStep bool
 
+	RLLibrary        string
+	Checkpoint       string // a file or "latest"; for training, empty starts afresh
+	LogDir           string
+	MaxIterations    int // 0: the recipe's
+	EMAAlpha         float64
+	NoSeries         bool
+	CheckSuccess     bool
+	SuccessThreshold float64
+	SuccessWindow    int
+
 	TopN      int // 0: 30, or 5 with a whitelist
 	Whitelist string
 	Cache     string
@@ -79,8 +95,16 @@ type Spec struct {
 	Format    string
 }
 
-// DefaultSteps is the measured window when neither a count nor a duration is given.
-const DefaultSteps = 1000
+// Steps is the measured steps of a run that has no Duration.
+func (s *Spec) Steps() int {
+	if s.Workflow == Play {
+		return cmp.Or(s.NumSteps, 100)
+	}
+	return cmp.Or(s.NumSteps, 1000)
+}
+
+// Learns reports whether the workflow has a policy.
+func (w Workflow) Learns() bool { return w == Training || w == Play }
 
 // New returns a workflow's defaults.
 func New(workflow Workflow) Spec {
@@ -131,6 +155,10 @@ func (s *Spec) Check() error {
 		return errors.New("a model file is required")
 	case s.Workflow != Testspeed && s.Task == "":
 		return errors.New("--task is required")
+	case s.Workflow.Learns() && s.RLLibrary == "":
+		return errors.New("--rl_library is required: " + strings.Join(libraries, ", "))
+	case s.Evidence == Claim && (s.MaxIterations > 0 || s.CheckSuccess):
+		return errors.New("a claim trains for the task's full budget, so it excludes --max_iterations and --check_success")
 	case s.NumSteps > 0 && s.Duration > 0:
 		return errors.New("--duration stands in place of --num_steps; give one of them")
 	case s.Pairs > 0 && s.Evidence == Explore:
@@ -162,4 +190,13 @@ func (s *Spec) Args() []string {
 		}
 	}
 	return slices.Concat(args, s.PeerFlags, positional, s.Overrides)
+}
+
+// PlayOf returns the spec that plays a checkpoint of this training run for a while.
+func (s *Spec) PlayOf(checkpoint string, duration time.Duration) Spec {
+	play := New(Play)
+	play.Task, play.Device, play.Sizes, play.Overrides, play.Seed = s.Task, s.Device, s.Sizes, s.Overrides, s.Seed
+	play.RLLibrary, play.OutputPath, play.Formatters = s.RLLibrary, s.OutputPath, s.Formatters
+	play.Checkpoint, play.Duration = checkpoint, duration
+	return play
 }

@@ -97,6 +97,13 @@ func nonNegative(field func(*Spec) *float64) Value {
 	})
 }
 
+func share(field func(*Spec) *float64) Value {
+	return parsed(field, "a number from 0 to 1", func(text string) (float64, bool) {
+		value, err := strconv.ParseFloat(text, 64)
+		return value, err == nil && value >= 0 && value <= 1
+	})
+}
+
 func boolean(field func(*Spec) *bool) Value {
 	return parsed(field, "true or false", func(text string) (bool, bool) {
 		value, err := strconv.ParseBool(text)

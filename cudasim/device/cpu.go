@@ -88,13 +88,13 @@ func (g cpuGraph) destroy() error                       { return nil }
 
 type cpuModule struct {
 	library uintptr
-	threads int
+	cpu     *cpu
 }
 
 func (c *cpu) load(path string) (module, error) {
 	defer span.Begin("libdl", "dlopen").End()
 	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-	return cpuModule{library, c.threads}, err
+	return cpuModule{library, c}, err
 }
 
 func (m cpuModule) unload() error { return purego.Dlclose(m.library) }
@@ -104,31 +104,33 @@ func (m cpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, 
 	if err != nil {
 		return nil, err
 	}
-	// Worlds differ in cost, so threads take several small chunks each.
-	const chunksPerThread = 8
-	chunk := max(1, items/(m.threads*chunksPerThread))
-	helpers := min(m.threads, items) - 1
-	if helpers == 0 {
-		chunk = items
-	}
 	return func() error {
 		defer span.Begin("kernel", kernel).End()
-		var next atomic.Int64
-		work := func() {
-			for {
-				first := int(next.Add(int64(chunk))) - chunk
-				if first >= items {
-					return
-				}
-				purego.SyscallN(function, uintptr(args), uintptr(first), uintptr(min(first+chunk, items)))
-			}
-		}
-		var group sync.WaitGroup
-		for range helpers {
-			group.Go(work)
-		}
-		work()
-		group.Wait()
+		m.cpu.spread(items, func(first, last int) { purego.SyscallN(function, uintptr(args), uintptr(first), uintptr(last)) })
 		return nil
 	}, nil
+}
+
+// spread shares a range out among the threads. Items differ in cost, so each thread takes several
+// small chunks.
+func (c *cpu) spread(items int, work func(first, last int)) {
+	helpers := min(c.threads, items) - 1
+	if helpers <= 0 {
+		work(0, items)
+		return
+	}
+	const chunksPerThread = 8
+	chunk := max(1, items/(c.threads*chunksPerThread))
+	var next atomic.Int64
+	take := func() {
+		for first := int(next.Add(int64(chunk))) - chunk; first < items; first = int(next.Add(int64(chunk))) - chunk {
+			work(first, min(first+chunk, items))
+		}
+	}
+	var group sync.WaitGroup
+	for range helpers {
+		group.Go(take)
+	}
+	take()
+	group.Wait()
 }

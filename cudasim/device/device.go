@@ -60,6 +60,7 @@ type backend interface {
 	read(to []byte, from address) error
 	compiler() compiler
 	load(path string) (module, error)
+	multiply(product Product) (launch, error)
 	capture(launches []launch) (graph, error)
 	time(launches []launch) (time.Duration, error)
 	wait() error

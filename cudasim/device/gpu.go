@@ -63,6 +63,8 @@ type gpu struct {
 	stream      handle
 	nvrtc       NVRTC
 	sharedBytes int
+	cuda        int     // the driver's major version
+	blas        *cublas // loaded on first use
 }
 
 func openGPU(name string) (backend, Info, error) {
@@ -78,8 +80,8 @@ func openGPU(name string) (backend, Info, error) {
 		return nil, Info{}, fmt.Errorf("the last visible GPU is cuda:%d", len(gpus)-1)
 	}
 	found := gpus[ordinal]
-	g := &gpu{sharedBytes: found.SharedBytes}
-	if g.nvrtc, err = FindNVRTC(found.CUDAVersion/1000, found.Major*10+found.Minor); err != nil {
+	g := &gpu{sharedBytes: found.SharedBytes, cuda: found.CUDAVersion / 1000}
+	if g.nvrtc, err = FindNVRTC(g.cuda, found.Major*10+found.Minor); err != nil {
 		return nil, Info{}, err
 	}
 	if g.driver, err = loadDriver(); err != nil {
@@ -100,7 +102,7 @@ func openGPU(name string) (backend, Info, error) {
 
 func (g *gpu) close() error {
 	defer runtime.UnlockOSThread()
-	return g.driver.destroyStream(g.stream)
+	return errors.Join(g.closeBLAS(), g.driver.destroyStream(g.stream))
 }
 
 func (g *gpu) compiler() compiler { return g.nvrtc }

@@ -82,6 +82,9 @@ func Table[Row any](h *Header, name string, rows []Row) {
 	h.printf("};\nTABLE %s_table %s = {\n  %s};\n", name, name, strings.Join(values, ",\n  "))
 }
 
+// Double is a float64 that stays a double, whatever real is.
+type Double float64
+
 // pointer lets reflection see what a Pointer points to.
 type pointer interface{ target() reflect.Type }
 
@@ -96,6 +99,9 @@ var cppScalars = map[reflect.Kind]string{
 func cppType(t reflect.Type) string {
 	if p, ok := reflect.TypeAssert[pointer](reflect.Zero(t)); ok {
 		return cppType(p.target()) + "*"
+	}
+	if t == reflect.TypeFor[Double]() {
+		return "double"
 	}
 	if scalar, ok := cppScalars[t.Kind()]; ok {
 		return scalar

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/ebitengine/purego"
@@ -15,9 +13,6 @@ import (
 
 	"github.com/simbench/simbench/profiles/span"
 )
-
-// oldestCUDA is the oldest major version that the kernels are written for.
-const oldestCUDA = 12
 
 // NVRTC compiles programs for one GPU architecture. It needs neither a GPU nor a driver.
 type NVRTC struct {
@@ -39,39 +34,12 @@ func FindNVRTC(cuda, architecture int) (NVRTC, error) {
 	if cuda < oldestCUDA {
 		return NVRTC{}, fmt.Errorf("the NVIDIA driver supports CUDA %d; update it to one for CUDA %d or later", cuda, oldestCUDA)
 	}
-	folders := libraryFolders()
-	for major := cuda; major >= oldestCUDA; major-- {
-		for _, folder := range folders {
-			path := filepath.Join(folder, fmt.Sprintf("libnvrtc.so.%d", major))
-			if file, err := fileIdentity(path); err == nil {
-				return NVRTC{path, file, architecture}, nil
-			}
-		}
+	if path, file, found := findLibrary("nvrtc", cuda); found {
+		return NVRTC{path, file, architecture}, nil
 	}
 	return NVRTC{}, fmt.Errorf("NVRTC (libnvrtc.so.%d), which compiles the kernels, was not found. Install it with "+
 		"`conda install -c conda-forge cuda-nvrtc cuda-version=%d` or with the CUDA toolkit, then activate that "+
 		"environment, set CUDA_HOME, or set SIMBENCH_NVRTC to the library; --device cpu runs without it", cuda, cuda)
-}
-
-// libraryFolders lists where NVRTC may be. Asking the loader itself would load it, which costs
-// 0.2 s even when every kernel is in the cache.
-func libraryFolders() []string {
-	var folders []string
-	for _, folder := range filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")) {
-		if filepath.IsAbs(folder) {
-			folders = append(folders, folder)
-		}
-	}
-	known, _ := exec.Command("/sbin/ldconfig", "-p").Output() // some systems have no loader cache
-	for _, match := range regexp.MustCompile(`=> (.*)/libnvrtc\.so`).FindAllSubmatch(known, -1) {
-		folders = append(folders, string(match[1]))
-	}
-	for _, prefix := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CONDA_PREFIX"), "/usr/local/cuda"} {
-		if prefix != "" {
-			folders = append(folders, filepath.Join(prefix, "lib64"), filepath.Join(prefix, "lib"))
-		}
-	}
-	return folders
 }
 
 func (n NVRTC) name() string {

@@ -41,6 +41,11 @@ func (s *Scope) Close() error {
 // Pointer is a device address in a kernel's arguments. The zero value is null.
 type Pointer[T any] struct{ at address }
 
+// Add returns the address n elements on.
+func (p Pointer[T]) Add(n int) Pointer[T] {
+	return Pointer[T]{p.at + address(n)*address(unsafe.Sizeof(*new(T)))}
+}
+
 // Buffer is an array in device memory. T must hold no Go pointers.
 type Buffer[T any] struct {
 	backend backend

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -52,6 +53,7 @@ type Env struct {
 	Terminated, TimedOut device.Buffer[bool]
 
 	scope       *device.Scope
+	clocks      device.Buffer[clock]
 	reset, draw device.Graph
 	stages      []stage
 }
@@ -99,11 +101,12 @@ func (e *Env) allocate(seed uint64) *envArgs {
 	e.Rewards = device.Alloc[float32](e.scope, e.Count)
 	e.Terminated = device.Alloc[bool](e.scope, e.Count)
 	e.TimedOut = device.Alloc[bool](e.scope, e.Count)
+	e.clocks = device.Alloc[clock](e.scope, e.Count)
 	return &envArgs{
 		Physics: e.State, Actions: e.Actions.Pointer(), Observations: e.Observations.Pointer(), Rewards: e.Rewards.Pointer(),
 		Terminated: e.Terminated.Pointer(), TimedOut: e.TimedOut.Pointer(), Seed: seed, PhysicsSteps: int32(e.Task.PhysicsSteps()),
 		Memory: device.Alloc[float32](e.scope, e.Count*e.Task.Memory).Pointer(),
-		Clocks: device.Alloc[clock](e.scope, e.Count).Pointer(),
+		Clocks: e.clocks.Pointer(),
 	}
 }
 
@@ -126,6 +129,17 @@ func (e *Env) bind(module device.Module, args *envArgs, split bool) {
 func (e *Env) Reset() error {
 	defer span.Begin("cudasim.tasks", "Reset").End()
 	return e.reset.Run()
+}
+
+// ScatterEpisodes pretends that each episode has run for a random time, which spreads out the
+// time-outs.
+func (e *Env) ScatterEpisodes(seed uint64) error {
+	clocks, err := e.clocks.ReadAll()
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range clocks {
+		clocks[i].EpisodeSteps = random.Int32N(int32(e.Task.EpisodeSteps()))
+	}
+	return errors.Join(err, e.clocks.Write(0, clocks))
 }
 
 // DrawActions fills Actions with values uniform in ±1, which are new after each Step or Reset.

@@ -37,6 +37,8 @@ type Task struct {
 	// Memory is how many numbers the kernel keeps for each environment.
 	Memory       int
 	SensedBodies []string `toml:"sensed_bodies"`
+	// PassMark is the reward that Isaac Lab's training tests demand.
+	PassMark float64 `toml:"pass_mark"`
 	// Settings holds int64, float64 and bool values.
 	Settings map[string]any
 	// Presets are named groups of settings.

@@ -51,6 +51,8 @@ func rows() []row {
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
+		{"training Cartpole, total", training("Isaac-Cartpole-Direct", 150), output.Scaled, 15e6, 40e6, 0},
+		{"training Humanoid, total", training("Isaac-Humanoid-Direct", 50), output.Scaled, 1e6, 2e6, 0},
 		{"start to first step, Humanoid, cached", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct"), output.Seconds, 1, 0.5, 5},
 		{"  with an empty cache", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct", "--cache=cold"), output.Seconds, 15, 7, 37},
 		{"humanoid's device memory", testspeed("data_memory", humanoid, "--nstep=1"), megabytes, 100e6, 30e6, 275e6},
@@ -144,6 +146,10 @@ func runtime(task string) func() (float64, error) {
 	return benchmark(output.TotalFPS, "runtime", "--task", task)
 }
 
+func training(task string, iterations int) func() (float64, error) {
+	return benchmark(output.TotalFPS, "training", "--task", task, "--rl_library=rsl_rl", fmt.Sprint("--max_iterations=", iterations))
+}
+
 func benchmark(metric, workflow string, args ...string) func() (float64, error) {
 	return func() (float64, error) {
 		dir, err := os.MkdirTemp("", "simbench-bench-")
@@ -151,7 +157,11 @@ func benchmark(metric, workflow string, args ...string) func() (float64, error) 
 			return 0, err
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		if _, err := run(nil, *simbench, append([]string{"benchmark", workflow, "--device=cuda:0", "--output_path", dir}, args...)...); err != nil {
+		line := append([]string{"benchmark", workflow, "--device=cuda:0", "--output_path", dir}, args...)
+		if workflow == "training" {
+			line = append(line, "--log_dir", filepath.Join(dir, "logs"))
+		}
+		if _, err := run(nil, *simbench, line...); err != nil {
 			return 0, err
 		}
 		records, _, err := output.Load(dir)

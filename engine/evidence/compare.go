@@ -240,8 +240,9 @@ func (r *Report) warnOfRuns(records []*output.Record) {
 	if len(spoiled) > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%d of %d runs carry warnings, such as: %s", len(spoiled), len(records), spoiled[0]))
 	}
-	if r.Workflow == "training" && r.Metric == output.CollectionFPS {
-		r.Warnings = append(r.Warnings, "a training result holds no collection time, so this is its own mean, which Isaac Lab does not pool")
+	theirs := slices.ContainsFunc(records, func(record *output.Record) bool { return !record.IsOurs() })
+	if r.Workflow == "training" && r.Metric == output.CollectionFPS && theirs {
+		r.Warnings = append(r.Warnings, "Isaac Lab's training results hold no collection time, so its own mean is used, which is not pooled")
 	}
 }
 

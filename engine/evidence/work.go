@@ -20,10 +20,14 @@ func Variable() []string {
 	}
 }
 
+func isSetting(field string) bool {
+	return strings.HasPrefix(field, "env.") || strings.HasPrefix(field, "agent.")
+}
+
 func checkVary(fields []string) error {
 	for _, field := range fields {
-		if !slices.Contains(Variable(), field) && !strings.HasPrefix(field, "env.") {
-			return fmt.Errorf("--vary %s: the fields are %s and env.KEY", field, strings.Join(Variable(), ", "))
+		if !slices.Contains(Variable(), field) && !isSetting(field) {
+			return fmt.Errorf("--vary %s: the fields are %s, env.KEY and agent.KEY", field, strings.Join(Variable(), ", "))
 		}
 	}
 	return nil
@@ -58,12 +62,12 @@ func varies(vary []string, field string) bool {
 	switch {
 	case slices.Contains(vary, field):
 		return true
-	case strings.HasPrefix(field, "env."):
-		return slices.Contains(vary, "presets")
+	case isSetting(field):
+		return slices.Contains(vary, "presets") || slices.Contains(vary, "rl_library") && strings.HasPrefix(field, "agent.")
 	case field == "presets":
-		return slices.ContainsFunc(vary, func(name string) bool { return strings.HasPrefix(name, "env.") })
+		return slices.ContainsFunc(vary, isSetting)
 	case field == "steps_per_iteration":
-		return slices.Contains(vary, "num_envs") || slices.Contains(vary, "rl_library")
+		return slices.Contains(vary, "num_envs") || varies(vary, "agent.num_steps_per_env")
 	}
 	return false
 }

@@ -60,8 +60,15 @@ func IsaacLabArgs(spec presets.Spec, folder string) ([]string, error) {
 	}
 	add(true, "--benchmark_formatter", strings.Join(formatters, ","))
 	add(spec.Size() > 0, "--num_envs", strconv.Itoa(spec.Size()))
-	add(spec.Workflow == presets.Runtime,
-		"--num_steps", strconv.Itoa(cmp.Or(spec.NumSteps, presets.DefaultSteps)), "--warmup_steps", strconv.Itoa(spec.WarmupSteps))
+	add(spec.Workflow == presets.Runtime || spec.Workflow == presets.Play, "--num_steps", strconv.Itoa(spec.Steps()))
+	add(spec.Workflow != presets.Startup, "--warmup_steps", strconv.Itoa(spec.WarmupSteps))
+	add(spec.Workflow.Learns(), "--rl_library", spec.RLLibrary)
+	add(spec.Checkpoint != "", "--checkpoint", spec.Checkpoint)
+	add(spec.MaxIterations > 0, "--max_iterations", strconv.Itoa(spec.MaxIterations))
+	add(spec.Workflow == presets.Training, "--ema_alpha", fmt.Sprint(spec.EMAAlpha),
+		"--success_threshold", fmt.Sprint(spec.SuccessThreshold), "--success_window", strconv.Itoa(spec.SuccessWindow))
+	add(spec.NoSeries, "--no_series")
+	add(spec.CheckSuccess, "--check_success")
 	add(spec.MeasureSyncStep, "--measure_sync_step")
 	add(spec.TopN > 0, "--top_n", strconv.Itoa(spec.TopN))
 	add(spec.Whitelist != "", "--whitelist_config", spec.Whitelist)

@@ -101,10 +101,12 @@ func newRoot() *cobra.Command {
 		// Flags are left to the workflow, so that a misspelt workflow is what gets reported.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return fmt.Errorf("benchmark needs a workflow (runtime or startup), not %q", append(args, "")[0])
+			return fmt.Errorf("benchmark needs a workflow (runtime, training, play or startup), not %q", append(args, "")[0])
 		},
 	}
-	benchmark.AddCommand(newWorkflowCommand(presets.Runtime), newWorkflowCommand(presets.Startup))
+	for _, workflow := range []presets.Workflow{presets.Runtime, presets.Training, presets.Play, presets.Startup} {
+		benchmark.AddCommand(newWorkflowCommand(workflow))
+	}
 	root.AddCommand(benchmark, newWorkflowCommand(presets.Testspeed), newCompareCommand(), newDoctorCommand())
 	return root
 }

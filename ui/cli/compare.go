@@ -43,7 +43,7 @@ func newCompareCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Metric, "metric", "", "what is judged")
-	flags.StringSliceVar(&options.Vary, "vary", nil, "`FIELDS` that may differ, beside backend and revision: "+strings.Join(evidence.Variable(), ", ")+", env.KEY")
+	flags.StringSliceVar(&options.Vary, "vary", nil, "`FIELDS` that may differ, beside backend and revision: "+strings.Join(evidence.Variable(), ", ")+", env.KEY, agent.KEY")
 	flags.StringVar(&format, "format", "text", strings.Join(evidence.Formats(), ", "))
 	flags.Float64Var(&tolerated, regressionFlag, 0, "exit 1 if the candidate is worse by more than `PCT` percent, unless that is inconclusive")
 	return command

@@ -42,7 +42,7 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 			positional = append(positional, option)
 			command.Use += " " + strings.ToUpper(option.Name)
 		case presets.Override:
-			fmt.Fprintf(&overrides, "\n  %-14s %s", option.Type, option.Help)
+			fmt.Fprintf(&overrides, "\n  %-16s %s", option.Type, option.Help)
 		case presets.Flag, presets.Switch:
 			flag := command.Flags().VarPF(optionFlag{option, &spec}, option.Name, "", option.Help)
 			flag.Hidden = option.Refusal != ""

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,14 +38,16 @@ func (c *chart) view(width, height int) string {
 		return frame.Width(width).Height(height + 1).Render(heading + "n/a")
 	}
 	shown := c.history[max(0, len(c.history)-width):]
-	top := max(c.top, slices.Max(shown))
+	bottom, top := min(0, slices.Min(shown)), max(c.top, slices.Max(shown))
 	heading = clip(heading+boldStyle.Render(c.format(shown[len(shown)-1]))+"  "+c.detail, width)
-	scale := faintStyle.Render("0 to " + c.format(top))
+	scale := faintStyle.Render(strings.TrimSuffix(c.format(bottom), ".00") + " to " + c.format(top))
 	if gap := width - lipgloss.Width(heading) - lipgloss.Width(scale); gap > 0 {
 		heading += strings.Repeat(" ", gap) + scale
 	}
-	plot := sparkline.New(width, height, sparkline.WithMaxValue(top), sparkline.WithStyle(lipgloss.NewStyle().Foreground(c.colour)))
-	plot.PushAll(shown)
+	plot := sparkline.New(width, height, sparkline.WithMaxValue(cmp.Or(top-bottom, 1)), sparkline.WithStyle(lipgloss.NewStyle().Foreground(c.colour)))
+	for _, value := range shown {
+		plot.Push(value - bottom)
+	}
 	plot.DrawColumnsOnly()
 	return frame.Width(width).Render(heading + "\n" + plot.View())
 }

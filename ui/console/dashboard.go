@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,19 +23,20 @@ import (
 
 // dashboard follows a run.
 type dashboard struct {
-	run           *run
-	device        string
-	notices       []string
-	part          string   // of a series or a sweep
-	feed          []string // finished parts, and the log of another simulator
-	marks         []span.Mark
-	stage         engine.Stage
-	stageStart    time.Time
-	live          engine.Live
-	fps, gpu, cpu chart
-	spinner       spinner.Model
-	spinning      bool
-	bar           progress.Model
+	run            *run
+	device         string
+	notices        []string
+	part           string   // of a series or a sweep
+	feed           []string // finished parts, and the log of another simulator
+	marks          []span.Mark
+	stage          engine.Stage
+	stageStart     time.Time
+	live           engine.Live
+	fps, gpu, cpu  chart
+	reward, length chart
+	spinner        spinner.Model
+	spinning       bool
+	bar            progress.Model
 }
 
 func newDashboard(r *run) *dashboard {
@@ -44,6 +46,8 @@ func newDashboard(r *run) *dashboard {
 		fps:     chart{name: "FPS", colour: green, format: output.Scaled},
 		gpu:     chart{name: "GPU", colour: magenta, format: percent, top: 100},
 		cpu:     chart{name: "CPU", colour: blue, format: percent, top: 100},
+		reward:  chart{name: "Reward", colour: yellow, format: func(x float64) string { return fmt.Sprintf("%.4g", x) }},
+		length:  chart{name: "Episode length", colour: cyan, format: func(x float64) string { return fmt.Sprintf("%.0f", x) }},
 		spinner: spinner.New(spinner.WithSpinner(spinner.Line)),
 		bar:     progress.New(progress.WithSolidFill(string(cyan))),
 	}
@@ -111,6 +115,11 @@ func (d *dashboard) take(event engine.Event) {
 		if event.FPS.Taken {
 			d.fps.detail = "step " + output.Seconds(event.StepTime.Seconds())
 		}
+		if learning := event.Learning; learning != nil {
+			d.reward.add(learning.Reward)
+			d.length.add(learning.EpisodeLength)
+			d.fps.detail = fmt.Sprintf("total, %s collection, %s environment step", output.Scaled(learning.CollectionFPS), output.Scaled(learning.StepFPS))
+		}
 		d.gpu.detail, d.cpu.detail = memory(event.GPUMemoryGB), memory(event.ResidentGB)
 	}
 }
@@ -127,13 +136,20 @@ func memory(gigabytes profiles.Reading) string {
 	return fmt.Sprintf("%.2f GB", gigabytes.Value)
 }
 
+func (d *dashboard) unit() string {
+	if d.run.spec.Workflow == presets.Training {
+		return "iterations"
+	}
+	return "steps"
+}
+
 func (d *dashboard) status(width int) string {
 	elapsed := fmt.Sprintf("%.1f s", time.Since(d.stageStart).Seconds())
 	switch {
 	case d.run.stopping:
 		return warningStyle.Render("stopping after this step")
 	case d.stepping():
-		before, after := d.part+string(d.stage)+" ", fmt.Sprintf("  %d steps  %s", d.live.Steps, elapsed)
+		before, after := d.part+string(d.stage)+" ", fmt.Sprintf("  %d %s  %s", d.live.Steps, d.unit(), elapsed)
 		const roomForCounts = 26
 		d.bar.Width = max(10, width-len(before)-max(roomForCounts, len(after)))
 		return clip(before+d.bar.ViewAs(d.live.Done)+after, width)
@@ -154,10 +170,23 @@ func (d *dashboard) view(width, height int) string {
 	if len(d.marks) > 0 {
 		return header + "\n\n" + output.SpanTable(span.Tree(d.marks))
 	}
-	const leastForCharts = 8
-	room := max(leastForCharts, height-lipgloss.Height(header))
-	return lipgloss.JoinVertical(lipgloss.Left, header, d.fps.view(width, room-room/2),
-		lipgloss.JoinHorizontal(lipgloss.Top, d.gpu.view(width/2, room/2), d.cpu.view(width-width/2, room/2)))
+	rows := [][]*chart{{&d.fps}, {&d.gpu, &d.cpu}}
+	if d.run.spec.Workflow == presets.Training {
+		rows = slices.Insert(rows, 1, []*chart{&d.reward, &d.length})
+	}
+	const leastForChart = 4
+	room := max(leastForChart*len(rows), height-lipgloss.Height(header))
+	for i, row := range rows {
+		var views []string
+		for j, c := range row {
+			views = append(views, c.view(portion(width, j, len(row)), portion(room, i, len(rows))))
+		}
+		header += "\n" + lipgloss.JoinHorizontal(lipgloss.Top, views...)
+	}
+	return header
 }
+
+// portion is the i-th of n near-equal parts of a length.
+func portion(length, i, n int) int { return length*(i+1)/n - length*i/n }
 
 func (d *dashboard) keys() []key.Binding { return []key.Binding{keyCancel, keyQuit} }

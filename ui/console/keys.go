@@ -21,5 +21,6 @@ var (
 	keyCancel = binding("esc", "stop and save", "esc")
 	keyBack   = binding("esc", "back to the form", "esc")
 	keyAgain  = binding("r", "run again", "r")
+	keyPlay   = binding("p", "play the policy", "p")
 	keyScroll = binding("↑↓", "scroll", "up", "down")
 )

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/bubbles/viewport"
@@ -25,6 +26,17 @@ func newResultView(spec presets.Spec, ended finishedMsg) *resultView {
 	return &resultView{spec, ended, viewport.New(0, 0)}
 }
 
+// playTime is long enough to watch, and for episodes to end.
+const playTime = 5 * time.Second
+
+// trained is the checkpoint that the run saved, if it was training.
+func (v *resultView) trained() string {
+	if r := v.ended.result; r != nil && r.Benchmark != nil && r.Benchmark.Learning != nil && r.Benchmark.Checkpoint.Value != nil {
+		return *r.Benchmark.Checkpoint.Value
+	}
+	return ""
+}
+
 func (v *resultView) title() string { return "Result · " + describe(v.spec) }
 
 func (v *resultView) update(msg tea.Msg) (cmd tea.Cmd) {
@@ -34,6 +46,8 @@ func (v *resultView) update(msg tea.Msg) (cmd tea.Cmd) {
 			return send(backMsg{})
 		case key.Matches(press, keyAgain):
 			return send(startMsg{v.spec})
+		case key.Matches(press, keyPlay) && v.trained() != "":
+			return send(startMsg{v.spec.PlayOf(v.trained(), playTime)})
 		case key.Matches(press, keyQuit):
 			return send(quitMsg{})
 		}
@@ -76,8 +90,12 @@ func (v *resultView) view(width, height int) string {
 }
 
 func (v *resultView) keys() []key.Binding {
-	if v.pager.TotalLineCount() > v.pager.Height {
-		return []key.Binding{keyAgain, keyBack, keyScroll, keyQuit}
+	keys := []key.Binding{keyAgain, keyBack}
+	if v.trained() != "" {
+		keys = append([]key.Binding{keyPlay}, keys...)
 	}
-	return []key.Binding{keyAgain, keyBack, keyQuit}
+	if v.pager.TotalLineCount() > v.pager.Height {
+		keys = append(keys, keyScroll)
+	}
+	return append(keys, keyQuit)
 }

@@ -2,6 +2,7 @@
 package simtest
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
@@ -90,28 +91,36 @@ func EachCase(t *testing.T, test func(t *testing.T, c Case)) {
 	for _, name := range []string{"cartpole", "ant", "humanoid", "mechanism", "implicit", "pile", "hurried", "slippery"} {
 		t.Run(name, func(t *testing.T) { test(t, Own(name)) })
 	}
-	shared := os.Getenv("SIMBENCH_SHARED")
-	if shared == "" {
-		shared = filepath.Join(root, "..", "shared")
-	}
 	for _, file := range []string{"mjwarp_humanoid/humanoid.xml", "isaac_ant/nv_ant.xml", "isaac_humanoid/nv_humanoid.xml"} {
 		name := filepath.Dir(file)
-		c := Case{name, filepath.Join(shared, "models", file), filepath.Join(root, "build", "reference", name+".npz")}
 		t.Run(name, func(t *testing.T) {
-			for _, needed := range []string{c.Path, c.reference} {
-				if _, err := os.Stat(needed); err != nil {
-					t.Skip(err)
-				}
-			}
-			test(t, c)
+			test(t, Case{name, Shared(t, "models/"+file), present(t, filepath.Join(root, "build", "reference", name+".npz"))})
 		})
 	}
+}
+
+// Shared returns the path of one of other people's files, or skips the test if it is absent.
+func Shared(t *testing.T, file string) string {
+	return present(t, filepath.Join(cmp.Or(os.Getenv("SIMBENCH_SHARED"), filepath.Join(root, "..", "shared")), file))
+}
+
+func present(t *testing.T, path string) string {
+	if _, err := os.Stat(path); err != nil {
+		t.Skip(err)
+	}
+	return path
 }
 
 // Values returns a flat array that reference.py wrote: float64 for compiled fields, else float32.
 func Values[T float32 | float64](t testing.TB, c Case, name string) []T {
 	t.Helper()
-	archive, err := npz.Open(c.reference)
+	return Array[T](t, c.reference, name)
+}
+
+// Array reads one array of an npz file.
+func Array[T float32 | float64](t testing.TB, path, name string) []T {
+	t.Helper()
+	archive, err := npz.Open(path)
 	Must(t, err)
 	var values []T
 	Must(t, archive.Read(name+".npy", &values))

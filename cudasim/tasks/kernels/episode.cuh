@@ -45,6 +45,6 @@ FN void endStep(World& w, const EnvArgs& args, int world, Clock clock) {
 KERNEL(resetAll, EnvArgs, World) { startNextStep(w, args, item, args.clocks[item], true); }
 
 KERNEL(drawActions, EnvArgs, NoWorkspace) {
-  Random random(args.seed, ACTIONS, item, args.clocks[item].ticks);
+  Random random(args.seed, RANDOM_ACTIONS, item, args.clocks[item].ticks);
   each<NU>([&](Item i) { args.actions[(long long)item * NU + i] = random.within(i, 1); });
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "team.cuh"
 
-enum Purpose { RESETS, ACTIONS };
+enum Purpose { RESETS, RANDOM_ACTIONS, EXPLORATION, SHUFFLES };
 
 // SplitMix64's step.
 FN unsigned long long scramble(unsigned long long x) {
@@ -24,5 +24,10 @@ struct Random {
     constexpr int BITS = 23;
     int draw = scramble(key + index) >> (64 - BITS);
     return bound * ((2 * draw + 1 - (1 << BITS)) * (1.f / (1 << BITS)));
+  }
+
+  // The index-th draw from the standard normal distribution, by Box and Muller's method.
+  FN float normal(int index) const {
+    return sqrtf(fmaxf(0, -2 * logf(0.5f + within(2 * index, 0.5f)))) * cosf(within(2 * index + 1, 3.14159265f));
   }
 };

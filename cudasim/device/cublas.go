@@ -1,0 +1,95 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+
+	"github.com/simbench/simbench/profiles/span"
+)
+
+const (
+	cublasTF32Math = 3 // CUBLAS_TF32_TENSOR_OP_MATH
+	// cublasWorkspace is what NVIDIA advises for Hopper. With a workspace of our own, cuBLAS
+	// allocates nothing inside a graph, and gives the same bits each time.
+	cublasWorkspace = 32 << 20
+)
+
+// cublas is a handle on the GPU's stream.
+type cublas struct {
+	library   uintptr
+	handle    handle
+	workspace address
+}
+
+//go:uintptrescapes
+func (b *cublas) call(name string, args ...uintptr) error {
+	defer span.Begin("libcublas", name).End()
+	symbol, err := purego.Dlsym(b.library, name)
+	if err != nil {
+		return err
+	}
+	const allocationFailed = 3
+	switch status, _, _ := purego.SyscallN(symbol, args...); uint32(status) {
+	case 0:
+		return nil
+	case allocationFailed:
+		return fmt.Errorf("%s: %w", name, ErrOutOfMemory)
+	default:
+		return fmt.Errorf("%s: cuBLAS status %d", name, uint32(status))
+	}
+}
+
+func (g *gpu) openBLAS() (err error) {
+	path, _, found := findLibrary("cublas", g.cuda)
+	if !found {
+		return fmt.Errorf("%w: cuBLAS (libcublas.so.%d), which training and play need, was not found. Install it beside NVRTC, "+
+			"with `conda install -c conda-forge libcublas cuda-version=%d` or with the CUDA toolkit", ErrUnavailable, g.cuda, g.cuda)
+	}
+	b := &cublas{}
+	// It needs libcublasLt, which the loader finds only in its own folders.
+	slash := strings.LastIndex(path, "/")
+	for _, library := range []string{path[:slash] + strings.Replace(path[slash:], "cublas", "cublasLt", 1), path} {
+		if b.library, err = purego.Dlopen(library, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
+			return err
+		}
+	}
+	if err := b.call("cublasCreate_v2", uintptr(unsafe.Pointer(&b.handle))); err != nil {
+		return err
+	}
+	g.blas = b
+	if b.workspace, err = g.alloc(cublasWorkspace); err != nil {
+		return err
+	}
+	return errors.Join(
+		b.call("cublasSetStream_v2", uintptr(b.handle), uintptr(g.stream)),
+		b.call("cublasSetWorkspace_v2", uintptr(b.handle), uintptr(b.workspace), cublasWorkspace),
+		b.call("cublasSetMathMode", uintptr(b.handle), cublasTF32Math))
+}
+
+func (g *gpu) closeBLAS() error {
+	if g.blas == nil {
+		return nil
+	}
+	return errors.Join(g.blas.call("cublasDestroy_v2", uintptr(g.blas.handle)), g.driver.free(g.blas.workspace))
+}
+
+// multiply swaps the factors: cuBLAS is column-major, so it sees C' = B' A'.
+func (g *gpu) multiply(p Product) (launch, error) {
+	if g.blas == nil {
+		if err := g.openBLAS(); err != nil {
+			return nil, err
+		}
+	}
+	operation := map[bool]uintptr{false: 0, true: 1}
+	one, zero := new(float32(1)), new(float32(0))
+	return func() error {
+		return g.blas.call("cublasSgemmStridedBatched", uintptr(g.blas.handle), operation[p.B.Transposed], operation[p.A.Transposed],
+			uintptr(p.Columns), uintptr(p.Rows), uintptr(p.Inner), uintptr(unsafe.Pointer(one)),
+			uintptr(p.B.At.at), uintptr(p.B.Stride), uintptr(p.B.Step), uintptr(p.A.At.at), uintptr(p.A.Stride), uintptr(p.A.Step),
+			uintptr(unsafe.Pointer(zero)), uintptr(p.C.At.at), uintptr(p.C.Stride), uintptr(p.C.Step), uintptr(p.Batch))
+	}, nil
+}

@@ -1,0 +1,70 @@
+// PPO's loss on a minibatch, and its gradient by the networks' outputs.
+#pragma once
+#include "minibatch.cuh"
+
+// Each group leaves its share of these means, after one for each action's log deviation.
+enum Statistic { SURROGATE = ACTIONS, VALUE_LOSS, DIVERGENCE, STATISTICS };
+
+FN int groupsOf(const Args& args) { return (args.rows + GROUP - 1) / GROUP; }
+
+struct Term {
+  float loss, slope;
+};
+
+// The slope is by the log probability.
+FN Term surrogate(float ratio, float advantage) {
+  float plain = -advantage * ratio, clipped = -advantage * fminf(fmaxf(ratio, 1 - CLIP), 1 + CLIP);
+  return clipped > plain ? Term{clipped, 0} : Term{plain, plain};
+}
+
+FN Term valueError(float value, float before, float target) {
+  float error = value - target, change = value - before;
+  if (VALUE_LOSS_PLAIN || fabsf(change) <= CLIP) return {error * error, 2 * error};
+  float clipped = before + copysignf(CLIP, change) - target;
+  return VALUE_LOSS_MAX_CLIPPED && error * error > clipped * clipped ? Term{error * error, 2 * error} : Term{clipped * clipped, 0};
+}
+
+// KL(old || new) of two normal distributions.
+FN float divergence(float oldMean, float oldSigma, float mean, float sigma) {
+  float ratio = oldSigma / sigma, shift = (oldMean - mean) / sigma;
+  return (ratio * ratio - 1 + shift * shift) / 2 - logf(ratio);
+}
+
+KERNEL(differentiateLoss, Args, NoWorkspace) {
+  float weight = 1.f / args.rows;
+  auto publish = [&](int statistic, float sum) {
+    sum = team::sum(sum);
+    if (team::leader()) args.statistics[statistic * groupsOf(args) + item] = weight * sum;
+  };
+
+  Owned<Index, GROUP> samples;
+  Owned<float, GROUP> slopes;
+  float surrogates = 0, valueLosses = 0, divergences = 0;
+  eachOfGroup(item, args.rows, [&](Item i, Index row) {
+    Index sample = samples[i] = sampleOf(args, row);
+    float logRatio = -args.logProbabilities[sample];
+    for (int action = 0; action < ACTIONS; action++) {
+      float mean = args.heads[meanAt(row, action)], sigma = deviation(args, action).sigma;
+      logRatio += logDensity((args.actions[sample * ACTIONS + action] - mean) / sigma, sigma);
+      if (!KL_SAMPLED) divergences += divergence(args.means[sample * ACTIONS + action], args.sigmas[args.minibatch * ACTIONS + action], mean, sigma);
+    }
+    if (KL_SAMPLED) divergences += expf(logRatio) - 1 - logRatio;
+    Term policy = surrogate(expf(logRatio), standardize(args.advantages[sample], *args.advantageMoments));
+    Term value = valueError(args.heads[valueAt(args, row)], args.values[sample], args.returns[sample]);
+    surrogates += policy.loss, valueLosses += value.loss, slopes[i] = policy.slope;
+    args.headGradients[valueAt(args, row)] = weight * VALUE_COEF * value.slope;
+  });
+  publish(SURROGATE, surrogates), publish(VALUE_LOSS, valueLosses), publish(DIVERGENCE, divergences);
+
+  for (int action = 0; action < ACTIONS; action++) {
+    float sigma = deviation(args, action).sigma, byLogSigma = 0;
+    eachOfGroup(item, args.rows, [&](Item i, Index row) {
+      constexpr float SOFT_BOUND = 1.1f;
+      float mean = args.heads[meanAt(row, action)], z = (args.actions[samples[i] * ACTIONS + action] - mean) / sigma;
+      args.headGradients[meanAt(row, action)] = weight * (slopes[i] * z / sigma + BOUNDS_COEF * 2 * (mean - clip(mean, SOFT_BOUND)));
+      byLogSigma += slopes[i] * (z * z - 1);
+      if (KL_PREVIOUS_PASS) args.means[samples[i] * ACTIONS + action] = mean;
+    });
+    publish(action, byLogSigma);
+  }
+}

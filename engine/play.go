@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/learn"
+	"github.com/simbench/simbench/cudasim/tasks"
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
+)
+
+// playJob steps a task with a trained policy's mean action.
+type playJob struct{ policySetup }
+
+func planPlay(spec presets.Spec, selection presets.Selection) (playJob, error) {
+	setup, err := resolvePolicy(spec, selection)
+	return playJob{setup}, err
+}
+
+func (j playJob) run(ctx context.Context, events *mailbox) (*Result, error) {
+	return j.withEnvironment(ctx, events, func(s *session, env *tasks.Env, creation time.Duration) (result *Result, err error) {
+		player, err := learn.NewPlayer(ctx, s.device, environmentOf(env), j.recipe, j.checkpoint)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, player.Close()) }()
+		m := &measurement{clock: newStepClock(env, j.spec.WarmupSteps), creation: creation}
+		b, err := j.measureSteps(ctx, s, env.Worlds, m, func() (time.Duration, error) {
+			start := time.Now()
+			if err := player.Act(); err != nil {
+				return 0, err
+			}
+			inference := time.Since(start)
+			step, err := m.clock.step()
+			return inference + step, errors.Join(err, player.Record())
+		})
+		if b != nil {
+			err = errors.Join(err, j.addEpisodes(b, player))
+		}
+		return j.save(b, err)
+	})
+}
+
+func (j playJob) addEpisodes(b *output.Benchmark, player *learn.Player) error {
+	j.describePolicy(b, &j.checkpointPath)
+	b.Reward, b.EpisodeLength = output.Present[output.Stat](nil), output.Present[output.Stat](nil)
+	episodes, err := player.Episodes()
+	b.Extra.Set("episodes", episodes.Count)
+	if r := episodes.Reward; err == nil && episodes.Count > 0 && finite(r.Mean, r.Std, r.Peak) {
+		stat := func(s learn.Spread) *output.Stat { return &output.Stat{Mean: s.Mean, Std: s.Std, Peak: &s.Peak} }
+		b.Reward.Value, b.EpisodeLength.Value, b.SuccessRate.Value = stat(r), stat(episodes.Length), new(output.FourDecimals(episodes.Success))
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/profiles"
+)
+
+// stepper is the part of an environment that is timed.
+type stepper interface {
+	StepTimed() (inPhysics time.Duration, err error)
+}
+
+// stepClock times the environment's step alone, and leaves out the first steps as warm-up.
+type stepClock struct {
+	env                stepper
+	warmup             int
+	times              *stepTimes
+	inPhysics, outside profiles.Stat
+}
+
+func newStepClock(env stepper, warmup int) *stepClock {
+	return &stepClock{env: env, warmup: warmup, times: newStepTimes()}
+}
+
+func (c *stepClock) step() (time.Duration, error) {
+	start := time.Now()
+	inPhysics, err := c.env.StepTimed()
+	elapsed := time.Since(start)
+	if c.warmup > 0 {
+		c.warmup--
+	} else if err == nil {
+		c.times.add(elapsed)
+		c.inPhysics.Add(inPhysics.Seconds())
+		c.outside.Add((elapsed - inPhysics).Seconds())
+	}
+	return elapsed, err
+}
+
+// measurement is what the stepping workflows gather, in the terms of Isaac Lab's runtime block.
+type measurement struct {
+	clock *stepClock
+	// An iteration is stepsEach steps: collecting them, and in training learning from them.
+	iterations, collections *stepTimes
+	stepsEach               int
+	creation, first         time.Duration
+	before                  physics.Totals
+	usage                   profiles.Usage
+	stopped                 error
+}
+
+func (m *measurement) noteFirst(elapsed time.Duration) { m.first = cmp.Or(m.first, elapsed) }
+
+// benchmark returns the result, and the error of a run that was interrupted or is invalid.
+func (t taskSetup) benchmark(s *session, worlds *physics.Worlds, m *measurement) (*output.Benchmark, error) {
+	s.events.post(Saving)
+	extra, frames := s.identify(worlds), t.envs*m.stepsEach
+	ending := judge(extra, worlds, m.before, m.iterations.count()*m.stepsEach*t.task.PhysicsSteps(), m.stopped)
+	m.clock.times.describe(extra)
+	noteEnergy(extra, m.usage, frames, m.iterations)
+	extra.SetAll(map[string]any{"settings": t.settings(), "window_s": t.spec.Duration.Seconds()})
+	b := output.NewBenchmark(string(t.spec.Workflow), t.runRecord(s.start, ending.status), s.machine(), m.usage, extra)
+	b.SetRuntime(output.Runtime{
+		Startup: output.StartupTimes{
+			AppLaunch: s.openTime.Seconds(), EnvCreation: m.creation.Seconds(), FirstStep: m.first.Seconds(), TaskConfig: new(t.configTime.Seconds()),
+		},
+		Iterations: m.iterations.count(), TotalTime: m.iterations.total.Seconds(), StepsPerIteration: frames,
+		IterationTime: output.StatOf(m.iterations.seconds), CollectionFPS: m.collections.rate(frames), TotalFPS: m.iterations.rate(frames),
+		IterationsPerSecond: m.iterations.rate(1), Step: t.stepTiming(m.clock),
+	})
+	return b, ending.err
+}
+
+func (t taskSetup) stepTiming(c *stepClock) *output.StepTiming {
+	step := &output.StepTiming{
+		Time: output.StatOf(c.times.seconds), FPS: c.times.rate(t.envs), Calls: c.times.count(), Mode: output.HostReturn, WarmupSteps: t.spec.WarmupSteps,
+	}
+	if t.spec.MeasureSyncStep {
+		step.Mode, step.SimulationCalls = output.Synchronized, new(c.times.count()*t.task.Decimation())
+		step.SimulationTime, step.OutsideTime = new(output.StatOf(c.inPhysics)), new(output.StatOf(c.outside))
+		step.OutsideFraction = new(c.outside.Mean / c.times.seconds.Mean)
+	}
+	return step
+}
