@@ -2,10 +2,10 @@
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 # A folder with models/ and spec/, which tests and benchmarks use where it exists.
 export SIMBENCH_SHARED ?= $(abspath ../shared)
-# A Python with MuJoCo 3.12, for the reference values and the CPU benchmark.
+# A Python with MuJoCo 3.12 and PyTorch, for the reference values and the CPU benchmark.
 PYTHON ?= python3
 
-.PHONY: build run test lint bench reference external-reference sanitize
+.PHONY: build run test lint bench reference external-reference learn-reference sanitize
 
 build:
 	go build -buildvcs=auto -o bin/simbench .
@@ -29,9 +29,12 @@ reference:
 external-reference:
 	$(PYTHON) cudasim/testdata/reference.py external "$(SIMBENCH_SHARED)/models" build/reference
 
+learn-reference:
+	$(PYTHON) cudasim/learn/testdata/ppo_reference.py
+
 # A team of one hides races, so the GPU tests also run under both of these tools.
 sanitize:
 	for tool in memcheck racecheck; do \
-		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName' \
-			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks || exit; \
+		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName|Learns' \
+			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks ./cudasim/learn || exit; \
 	done

@@ -41,6 +41,15 @@ func cartpole(t *testing.T, options ...string) presets.Spec {
 	return specFor(t, presets.Runtime, append([]string{"task=Isaac-Cartpole-Direct", "num_envs=16"}, options...)...)
 }
 
+// sharedFile skips the test if the file, which is not the project's, is absent.
+func sharedFile(t *testing.T, name string) string {
+	path := filepath.Join(cmp.Or(os.Getenv("SIMBENCH_SHARED"), "../../shared"), name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skip(err)
+	}
+	return path
+}
+
 // readBundle reads a file, and checks it against Isaac Lab's schema where that is present.
 func readBundle(t *testing.T, path string) (bundle output.Bundle) {
 	t.Helper()
@@ -48,11 +57,7 @@ func readBundle(t *testing.T, path string) (bundle output.Bundle) {
 	must(t, err)
 	must(t, json.Unmarshal(text, &bundle))
 	t.Run("schema", func(t *testing.T) {
-		schemaPath := filepath.Join(cmp.Or(os.Getenv("SIMBENCH_SHARED"), "../../shared"), "spec", "bundle.schema.json")
-		if _, err := os.Stat(schemaPath); err != nil {
-			t.Skip(err)
-		}
-		schema, err := jsonschema.NewCompiler().Compile(schemaPath)
+		schema, err := jsonschema.NewCompiler().Compile(sharedFile(t, "spec/bundle.schema.json"))
 		must(t, err)
 		document, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
 		must(t, err)

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	cublasTF32Math = 3 // CUBLAS_TF32_TENSOR_OP_MATH
+	cublasDefaultMath = 0
+	cublasTF32Math    = 3 // CUBLAS_TF32_TENSOR_OP_MATH
 	// cublasWorkspace is what NVIDIA advises for Hopper. With a workspace of our own, cuBLAS
 	// allocates nothing inside a graph, and gives the same bits each time.
 	cublasWorkspace = 32 << 20
@@ -64,10 +65,14 @@ func (g *gpu) openBLAS() (err error) {
 	if b.workspace, err = g.alloc(cublasWorkspace); err != nil {
 		return err
 	}
+	var mode uintptr = cublasTF32Math
+	if g.exactProducts {
+		mode = cublasDefaultMath
+	}
 	return errors.Join(
 		b.call("cublasSetStream_v2", uintptr(b.handle), uintptr(g.stream)),
 		b.call("cublasSetWorkspace_v2", uintptr(b.handle), uintptr(b.workspace), cublasWorkspace),
-		b.call("cublasSetMathMode", uintptr(b.handle), cublasTF32Math))
+		b.call("cublasSetMathMode", uintptr(b.handle), mode))
 }
 
 func (g *gpu) closeBLAS() error {

@@ -39,6 +39,8 @@ type Options struct {
 	CacheDir string
 	// Threads limits the CPU device. Zero means every usable core.
 	Threads int
+	// ExactProducts keeps a GPU from rounding the factors of matrix products to TF32.
+	ExactProducts bool
 	// OnCompile is told the name of each program that misses the cache, before it is compiled.
 	OnCompile func(program string)
 }
@@ -119,7 +121,7 @@ func Open(name string, options Options) (*Device, error) {
 	if name == "cpu" {
 		d.backend, d.Info, err = openCPU(options.Threads)
 	} else {
-		d.backend, d.Info, err = openGPU(name)
+		d.backend, d.Info, err = openGPU(name, options.ExactProducts)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %w", ErrUnavailable, name, err)

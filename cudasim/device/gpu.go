@@ -59,15 +59,16 @@ func HeldGPUs() (uuids []string) {
 
 // gpu does all its work in order, on one stream.
 type gpu struct {
-	driver      driver
-	stream      handle
-	nvrtc       NVRTC
-	sharedBytes int
-	cuda        int     // the driver's major version
-	blas        *cublas // loaded on first use
+	driver        driver
+	stream        handle
+	nvrtc         NVRTC
+	sharedBytes   int
+	cuda          int     // the driver's major version
+	blas          *cublas // loaded on first use
+	exactProducts bool
 }
 
-func openGPU(name string) (backend, Info, error) {
+func openGPU(name string, exactProducts bool) (backend, Info, error) {
 	ordinal, err := GPUOrdinal(name)
 	if err != nil {
 		return nil, Info{}, err
@@ -80,7 +81,7 @@ func openGPU(name string) (backend, Info, error) {
 		return nil, Info{}, fmt.Errorf("the last visible GPU is cuda:%d", len(gpus)-1)
 	}
 	found := gpus[ordinal]
-	g := &gpu{sharedBytes: found.SharedBytes, cuda: found.CUDAVersion / 1000}
+	g := &gpu{exactProducts: exactProducts, sharedBytes: found.SharedBytes, cuda: found.CUDAVersion / 1000}
 	if g.nvrtc, err = FindNVRTC(g.cuda, found.Major*10+found.Minor); err != nil {
 		return nil, Info{}, err
 	}

@@ -16,7 +16,7 @@ type Matrix struct {
 }
 
 // Product is C = A B for each of a batch, where A is Rows x Inner and B is Inner x Columns, after
-// any transposition. A GPU rounds the factors to TF32.
+// any transposition. A GPU rounds the factors to TF32, unless it was opened with ExactProducts.
 type Product struct {
 	A, B, C              Matrix
 	Rows, Inner, Columns int

@@ -3,10 +3,12 @@ package learn
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +82,37 @@ func TestACheckpointOpensWhole(t *testing.T) {
 			if !slices.Equal(loaded.Recipe.Settings(), recipe.Settings()) || loaded.Iteration != 0 {
 				t.Errorf("iteration %d, with the settings %v", loaded.Iteration, loaded.Recipe.Settings())
 			}
+		}
+	})
+}
+
+// SIMBENCH_PYTHON names a Python with PyTorch.
+func TestPyTorchOpensOurCheckpointAndActsTheSame(t *testing.T) {
+	python := os.Getenv("SIMBENCH_PYTHON")
+	if python == "" {
+		t.Skip("SIMBENCH_PYTHON is not set")
+	}
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		for _, library := range []string{"rsl_rl", "skrl"} {
+			env := newEnvironment(t, d, 130, 5, 3)
+			observations := simtest.Array[float32](t, "testdata/rsl_rl.npz", "observations")[:130*5]
+			trainer := newTrainer(t, d, env, smallRecipe(t, library), 1)
+			simtest.Must(t, errors.Join(env.Observations.Write(0, observations), trainer.Collect(func() error { return nil }), trainer.Update()))
+			checkpoint, err := trainer.Checkpoint()
+			simtest.Must(t, err)
+			checkpoint.Task = "Isaac-Cartpole-Direct"
+			data, err := checkpoint.Encode()
+			path := t.TempDir() + "/model_0.pt"
+			simtest.Must(t, errors.Join(err, os.WriteFile(path, data, 0o600)))
+
+			input, err := json.Marshal(observations[:4*5])
+			simtest.Must(t, err)
+			command := exec.Command(python, "testdata/act.py", path, string(input))
+			command.Stderr = os.Stderr
+			printed, err := command.Output()
+			var want []float32
+			simtest.Must(t, errors.Join(err, json.Unmarshal(printed, &want)))
+			checkActions(t, d, path, observations[:4*5], want, 4)
 		}
 	})
 }

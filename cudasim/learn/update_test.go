@@ -92,12 +92,21 @@ func smallRecipe(t *testing.T, library string) Recipe {
 func TestAnUpdateMatchesPyTorch(t *testing.T) {
 	for _, library := range Libraries() {
 		t.Run(library, func(t *testing.T) {
-			simtest.EachDevice(t, func(t *testing.T, d *device.Device) { checkUpdate(t, d, library) })
+			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+				exact, err := device.Open(d.Info.Name, device.Options{ExactProducts: true})
+				simtest.Must(t, err)
+				simtest.Close(t, exact)
+				checkUpdate(t, exact, library, 1e-4)
+				// TF32 keeps three digits, which can put one of the 520 samples on the other side of a clip.
+				if d.Info.GPU != nil {
+					checkUpdate(t, d, library, 5e-2)
+				}
+			})
 		})
 	}
 }
 
-func checkUpdate(t *testing.T, d *device.Device, library string) {
+func checkUpdate(t *testing.T, d *device.Device, library string, tolerance float64) {
 	reference := func(name string) []float32 { return simtest.Array[float32](t, "testdata/"+library+".npz", name) }
 	normalizer := func(name string) *Normalizer {
 		rows := simtest.Rows(widen(reference(name)), 3)
@@ -121,11 +130,6 @@ func checkUpdate(t *testing.T, d *device.Device, library string) {
 	simtest.Must(t, trainer.Update())
 	report, err := trainer.Report()
 	simtest.Must(t, err)
-	// TF32 keeps three digits, and can put a sample on the other side of a clip.
-	tolerance := 1e-4
-	if d.Info.GPU != nil {
-		tolerance = 2e-2
-	}
 	nearly(t, "advantages", widen(read(t, trainer.rollout["advantages"])), widen(reference("advantages")), 1e-6)
 	for i, loss := range []float64{report.Surrogate, report.ValueLoss, report.Entropy, report.KL} {
 		nearly(t, []string{"surrogate", "value loss", "entropy", "KL"}[i], []float64{loss}, widen(reference("losses")[i:i+1]), tolerance)

@@ -35,10 +35,15 @@ func TestCommands(t *testing.T) {
 			env.Setenv("SIMBENCH_CACHE", cache)
 			env.Setenv("CUDA_VISIBLE_DEVICES", "") // the same results with and without a GPU
 			env.Setenv("SIMBENCH_SHARED", shared)
+			env.Setenv("SIMBENCH_PYTHON", os.Getenv("SIMBENCH_PYTHON"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "find": find, "shape": shape},
+		// A condition is python, or the name of something in the shared folder.
 		Condition: func(condition string) (bool, error) {
+			if condition == "python" {
+				return os.Getenv("SIMBENCH_PYTHON") != "", nil
+			}
 			_, err := os.Stat(filepath.Join(shared, condition))
 			return err == nil, nil
 		},

@@ -165,3 +165,18 @@ func TestAnotherSimulatorsLogStreams(t *testing.T) {
 	term.press("Escape")
 	term.await("Stopped")
 }
+
+func TestOneKeyPlaysThePolicyJustTrained(t *testing.T) {
+	term := openTerminal(t, 100, 30)
+	term.press("Right")
+	term.await("RL recipe +rsl_rl")
+	term.fill("Environments", "128")
+	term.fill("Iterations", "1000000")
+	term.press("Enter")
+	term.await(`(?s)FPS \S+ +total, \S+ collection, \S+ environment step.*Reward -?\d.*Episode length \d`)
+	term.press("Escape")
+	term.await(`(?s)Stopped early.*model_\d+\.pt.*p play the policy`)
+	term.press("p")
+	term.await(`(?s)Result · play.*Completed.*with reward`)
+	term.file("benchmark_play_*_schema.json")
+}
