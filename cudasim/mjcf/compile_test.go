@@ -117,3 +117,16 @@ func TestPartsCombineIntoTheWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestSettingTheArmatureEqualsWritingIt(t *testing.T) {
+	raw, err := os.ReadFile(simtest.Own("ant").Path)
+	simtest.Must(t, err)
+	written, err := compileText(strings.Replace(string(raw), `armature="0.05"`, `armature="0.01"`, 1))
+	simtest.Must(t, err)
+	set, err := compileText(string(raw))
+	simtest.Must(t, err)
+	simtest.Must(t, set.SetArmature(0.01))
+	for name, want := range fieldsOf(written) {
+		simtest.Near(t, name, fieldsOf(set)[name], want, 0)
+	}
+}

@@ -20,19 +20,19 @@ type jacobian []struct {
 }
 
 // weigh works out what depends on the mass matrix at Qpos0.
-func (c *compiler) weigh(root Source) error {
+func (m *Model) weigh(root Source) error {
 	defer span.Begin("cudasim.mjcf", "weigh").End()
-	n := len(c.Dofs)
+	n := len(m.Dofs)
 	if n == 0 {
 		return root.Errorf("the model has no joints, so nothing can move")
 	}
-	poses := c.restPoses()
-	jacobians := make([]jacobian, len(c.Bodies))
+	poses := m.restPoses()
+	jacobians := make([]jacobian, len(m.Bodies))
 	mass := mat.NewSymDense(n, nil)
-	for id, body := range c.Bodies {
+	for id, body := range m.Bodies {
 		inWorld := body.Inertial
 		inWorld.Frame = poses[id].Then(body.Frame)
-		jacobians[id] = c.jacobian(id, inWorld.Frame.Pos, poses)
+		jacobians[id] = m.jacobian(id, inWorld.Frame.Pos, poses)
 		tensor := inWorld.Tensor()
 		for i, row := range jacobians[id] {
 			momentum := tensor.Mul3x1(row.angular)
@@ -42,26 +42,37 @@ func (c *compiler) weigh(root Source) error {
 			}
 		}
 	}
-	for i := range c.Dofs {
-		c.Dofs[i].Inertia = mass.At(i, i) + c.Joints[c.Dofs[i].Joint].Armature
-		mass.SetSym(i, i, c.Dofs[i].Inertia)
+	for i := range m.Dofs {
+		m.Dofs[i].Inertia = mass.At(i, i) + m.Joints[m.Dofs[i].Joint].Armature
+		mass.SetSym(i, i, m.Dofs[i].Inertia)
 	}
 	var factor mat.Cholesky
 	var inverse mat.SymDense
 	if !factor.Factorize(mass) || factor.InverseTo(&inverse) != nil {
 		return root.Errorf("the mass matrix is singular: two joints give the same motion, or a mass is far too small")
 	}
-	if c.MeanInertia == 0 {
-		c.MeanInertia = mass.Trace() / float64(n)
+	if m.MeanInertia == 0 {
+		m.MeanInertia = mass.Trace() / float64(n)
 	}
-	c.setInverseWeights(jacobians, &inverse)
-	for i := range c.Actuators {
-		if a := &c.Actuators[i]; a.dampRatio > 0 && a.Gear[0] != 0 {
-			reflected := c.Dofs[c.Joints[a.Joint].FirstDof].Inertia / (a.Gear[0] * a.Gear[0])
+	m.setInverseWeights(jacobians, &inverse)
+	for i := range m.Actuators {
+		if a := &m.Actuators[i]; a.dampRatio > 0 && a.Gear[0] != 0 {
+			reflected := m.Dofs[m.Joints[a.Joint].FirstDof].Inertia / (a.Gear[0] * a.Gear[0])
 			a.Kv = 2 * a.dampRatio * math.Sqrt(max(0, a.Kp)*reflected)
 		}
 	}
 	return nil
+}
+
+// SetArmature gives every joint but the free ones this armature, and weighs the model again.
+func (m *Model) SetArmature(armature float64) error {
+	for i := range m.Joints {
+		if m.Joints[i].Type != Free {
+			m.Joints[i].Armature = armature
+		}
+	}
+	m.MeanInertia = 0
+	return m.weigh(m.Bodies[0].Source)
 }
 
 func (m *Model) restPoses() []Pose {
@@ -118,6 +129,7 @@ func (m *Model) setInverseWeights(jacobians []jacobian, inverse *mat.SymDense) {
 	}
 	for id := range m.Bodies {
 		body := &m.Bodies[id]
+		body.InvWeight = [2]float64{}
 		if m.isSimpleSlider(id) {
 			body.InvWeight[0] = 1 / body.Mass
 			for _, joint := range m.JointsOf(id) {

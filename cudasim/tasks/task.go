@@ -111,6 +111,9 @@ func (t Task) With(key, text string) (Task, error) {
 	case float64:
 		number, err := strconv.ParseFloat(text, 64)
 		value, valid, wanted = number, err == nil && math.Abs(number) <= math.MaxFloat32, "a finite number"
+		if key == "armature" {
+			valid, wanted = valid && number >= 0, "a number, 0 or more"
+		}
 		if key == "sim.dt" || key == "episode_length_s" {
 			valid, wanted = valid && number >= 1e-9, "a positive number of seconds"
 		}
@@ -148,12 +151,15 @@ func (t Task) EpisodeSteps() int {
 // maxPhysicsSteps keeps one launch short enough to interrupt.
 const maxPhysicsSteps = 1024
 
-// Model compiles the robot, with the task's timestep and self-collision.
+// Model compiles the robot, with the task's timestep, armature and self-collision.
 func (t Task) Model() (*mjcf.Model, error) {
 	if t.PhysicsSteps() > maxPhysicsSteps {
 		return nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
 	}
 	model, err := mjcf.CompileFS(files, path.Join("builtin", t.Robot))
+	if armature, applies := t.Settings["armature"].(float64); applies && err == nil {
+		err = model.SetArmature(armature)
+	}
 	if err != nil {
 		return nil, err
 	}
