@@ -81,6 +81,7 @@ type nvrtcLibrary struct {
 	logSize, size  func(program handle, size *uint64) int32
 	readLog, read  func(program handle, into []byte) int32
 	destroy        func(program *handle) int32
+	version        func(major, minor *int32) int32
 	describeResult func(result int32) string
 }
 
@@ -99,7 +100,7 @@ func (n NVRTC) open() (*nvrtcLibrary, error) {
 	for name, function := range map[string]any{
 		"nvrtcCreateProgram": &l.create, "nvrtcCompileProgram": &l.compile, "nvrtcDestroyProgram": &l.destroy,
 		"nvrtcGetProgramLogSize": &l.logSize, "nvrtcGetProgramLog": &l.readLog,
-		"nvrtcGetCUBINSize": &l.size, "nvrtcGetCUBIN": &l.read, "nvrtcGetErrorString": &l.describeResult,
+		"nvrtcVersion": &l.version, "nvrtcGetCUBINSize": &l.size, "nvrtcGetCUBIN": &l.read, "nvrtcGetErrorString": &l.describeResult,
 	} {
 		symbol, err := purego.Dlsym(library, name)
 		if err != nil {
@@ -124,6 +125,11 @@ func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
 	}
 	for _, flag := range n.flags() {
 		flags = append(flags, cString(flag))
+	}
+	// From 12.9 on NVRTC has a cache of its own, which would make a cold start look warm.
+	var major, minor int32
+	if l.version(&major, &minor) == 0 && major*100+minor >= 1209 {
+		flags = append(flags, cString("--no-cache"))
 	}
 	var unit handle
 	if result := l.create(&unit, program.Files[program.Main], program.Main, int32(len(names)), texts, names); result != 0 {
