@@ -2,6 +2,8 @@
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 # A folder with models/ and spec/, which tests and benchmarks use where it exists.
 export SIMBENCH_SHARED ?= $(abspath ../shared)
+# Property tests draw the same cases each time.
+export RAPID_SEED ?= 1
 # A Python with MuJoCo 3.12 and PyTorch, for the reference values and the CPU benchmark.
 PYTHON ?= python3
 

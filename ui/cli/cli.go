@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -45,8 +46,9 @@ func failed(err error) error {
 func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	// The first signal lets the run save what it measured. A second ends the process at once.
-	context.AfterFunc(ctx, stop)
+	// The first signal lets the run save what it measured, and a later one ends the process at
+	// once. Signals in the same second are one: timeout(1) and a closing terminal both send two.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	root := newRoot()
 	root.SetArgs(args)
