@@ -28,7 +28,8 @@ func plan(spec presets.Spec) (job, error) {
 	if err := errors.Join(spec.Check(), device.CheckName(spec.Device)); err != nil {
 		return nil, err
 	}
-	if _, err := evidence.ChooseMetric(string(spec.Workflow), spec.Metric); err != nil {
+	metric, err := evidence.ChooseMetric(string(spec.Workflow), spec.Metric)
+	if err != nil {
 		return nil, err
 	}
 	selection, err := spec.Select()
@@ -36,9 +37,9 @@ func plan(spec presets.Spec) (job, error) {
 	case err != nil:
 		return nil, err
 	case len(spec.Sizes) > 1:
-		return planSweep(spec)
+		return planSweep(spec, metric)
 	case spec.IsSeries():
-		return planSeries(spec)
+		return planSeries(spec, metric)
 	case presets.IsPeer(selection.Backend):
 		return planPeer(spec, selection.Backend)
 	case spec.Workflow == presets.Runtime:

@@ -100,8 +100,7 @@ func (j peerJob) runInto(ctx context.Context, folder string, events *mailbox) er
 	if printedJSON == "" {
 		return errors.New("mjwarp-testspeed printed no result")
 	}
-	_, err = output.SavePeerTestspeed(output.NewStem(folder, "benchmark_testspeed", j.spec.Model, start), printedJSON, j.testspeedIdentity(start))
-	return err
+	return output.SavePeerTestspeed(output.NewStem(folder, "benchmark_testspeed", j.spec.Model, start), printedJSON, j.testspeedIdentity(start))
 }
 
 // findGPU asks CUDA which card the peer will use. That makes no context on it.

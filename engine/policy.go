@@ -62,8 +62,7 @@ func (p *policySetup) overrideRecipe() (err error) {
 
 // adoptCheckpoint takes the settings that the checkpoint was trained with.
 func (p *policySetup) adoptCheckpoint() error {
-	model, err := p.task.Model()
-	if err = cmp.Or(err, p.checkpoint.Fits(p.task.Observations, len(model.Actuators))); err != nil {
+	if err := p.checkpoint.Fits(p.task.Observations, p.actions); err != nil {
 		return err
 	}
 	library := "rsl_rl"

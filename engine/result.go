@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/simbench/simbench/engine/evidence"
@@ -51,7 +50,6 @@ func (r *Result) Text(spec presets.Spec) (string, error) {
 	case r.Series != nil:
 		return r.Series.Format("json")
 	default:
-		text, err := json.MarshalIndent(r.Sweep, "", "  ")
-		return string(text) + "\n", err
+		return output.IndentedJSON(r.Sweep)
 	}
 }

@@ -30,10 +30,10 @@ type seriesJob struct {
 	options evidence.Options
 }
 
-func planSeries(spec presets.Spec) (seriesJob, error) {
+func planSeries(spec presets.Spec, metric string) (seriesJob, error) {
 	spec.OutputPath = cmp.Or(spec.OutputPath, ".")
 	j := seriesJob{spec: spec, sides: []side{{"baseline", ownBinary, spec.Single()}}, pairs: cmp.Or(spec.Pairs, spec.Evidence.LeastPairs())}
-	j.options.Metric = spec.Metric
+	j.options.Metric = metric
 	if spec.Workflow == presets.Training && spec.Checkpoint == presets.Latest {
 		return j, errors.New("each run of a series would resume from the one before; name the checkpoint's file in place of latest")
 	}
@@ -156,8 +156,7 @@ func (j seriesJob) runOne(ctx context.Context, s side, label, folder string, eve
 	if err != nil {
 		return fmt.Errorf("%s: %w", label, err)
 	}
-	metric, _ := evidence.ChooseMetric(string(j.spec.Workflow), j.spec.Metric) // checked by plan
-	events.post(Part{label, output.FormatMetric(metric, record.Metrics[metric])})
+	events.post(Part{label, output.FormatMetric(j.options.Metric, record.Metrics[j.options.Metric])})
 	if j.needsLongRuns() && record.Measured < presets.ClaimWindow.Seconds() {
 		return InputError{fmt.Errorf("each run of a claim must measure %v, and the %s measured %s; make the window about %.3g times as long, "+
 			"or leave it out to have it chosen", presets.ClaimWindow, s.name, output.Seconds(record.Measured), claimTarget.Seconds()/record.Measured)}

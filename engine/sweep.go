@@ -42,8 +42,7 @@ type sweepJob struct {
 	metric string
 }
 
-func planSweep(spec presets.Spec) (job, error) {
-	metric, _ := evidence.ChooseMetric(string(spec.Workflow), spec.Metric) // checked by plan
+func planSweep(spec presets.Spec, metric string) (job, error) {
 	j := sweepJob{spec, metric}
 	return j, Check(j.at(spec.Sizes[0]))
 }
@@ -111,7 +110,7 @@ func (j sweepJob) measure(ctx context.Context, size int, events *mailbox) (point
 		})
 		return point, err
 	}
-	series, err := planSeries(spec)
+	series, err := planSeries(spec, j.metric)
 	if err != nil {
 		return point, err
 	}

@@ -38,6 +38,7 @@ type taskSetup struct {
 	selection  presets.Selection
 	task       tasks.Task
 	envs       int
+	actions    int
 	configTime time.Duration
 }
 
@@ -58,8 +59,11 @@ func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, err
 			return taskSetup{}, err
 		}
 	}
-	_, err = task.Model()
-	return taskSetup{spec, selection, task, cmp.Or(spec.Size(), task.DefaultEnvs()), time.Since(start)}, err
+	model, err := task.Model()
+	if err != nil {
+		return taskSetup{}, err
+	}
+	return taskSetup{spec, selection, task, cmp.Or(spec.Size(), task.DefaultEnvs()), len(model.Actuators), time.Since(start)}, nil
 }
 
 func (t taskSetup) folders() []string { return []string{t.spec.OutputPath} }

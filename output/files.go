@@ -86,11 +86,17 @@ func (b *Benchmark) Save(dir string, formatters []string) (paths []string, err e
 	return paths, err
 }
 
+// IndentedJSON returns a document as indented lines.
+func IndentedJSON(document any) (string, error) {
+	data, err := json.MarshalIndent(document, "", "  ")
+	return string(data) + "\n", err
+}
+
 // WriteJSON replaces a file with a document, atomically.
 func WriteJSON(path string, document any) error {
-	data, err := json.MarshalIndent(document, "", "  ")
+	text, err := IndentedJSON(document)
 	if err != nil {
 		return err
 	}
-	return WriteFile(path, append(data, '\n'))
+	return WriteFile(path, []byte(text))
 }

@@ -185,20 +185,20 @@ func parseJSON(name string, text []byte) (doc node, err error) {
 }
 
 // SavePeerTestspeed keeps a line of mjwarp-testspeed's JSON in a folder, with our keys added,
-// since that program does not say what it ran. It returns the file.
-func SavePeerTestspeed(stem, line string, ours Extra) (string, error) {
+// since that program does not say what it ran.
+func SavePeerTestspeed(stem, line string, ours Extra) error {
 	doc, err := parseJSON("mjwarp-testspeed's output", []byte(line))
 	if err != nil {
-		return "", err
+		return err
 	}
 	keys, isObject := doc.value.(map[string]any)
 	if !isObject {
-		return "", errors.New("mjwarp-testspeed printed no JSON object")
+		return errors.New("mjwarp-testspeed printed no JSON object")
 	}
 	maps.Copy(keys, ours)
 	data, err := json.Marshal(keys)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return stem + ".json", WriteFile(stem+".json", append(data, '\n'))
+	return WriteFile(stem+".json", append(data, '\n'))
 }

@@ -104,7 +104,8 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 		value any
 	}{
 		{"TRAINING", training}, {"OBSERVATIONS", n.sizes[0]}, {"ACTIONS", n.actions}, {"NETS", n.nets}, {"NET_SIZE", n.netSize()},
-		{"INPUT_WIDTH", n.width(0)}, {"HEAD_WIDTH", n.width(n.layers())}, {"BLOCK", block}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows},
+		{"INPUT_WIDTH", n.width(0)}, {"HEAD_WIDTH", n.width(n.layers())},
+		{"GROUP", group}, {"BLOCK", block}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows},
 		{"ROLLOUT", r.Rollout}, {"GAMMA", r.Gamma}, {"LAMBDA", r.Lambda}, {"REWARD_SCALE", r.RewardScale},
 		{"CLIP_ACTIONS", r.ClipActions}, {"CLIP_OBSERVATIONS", r.ClipObservations}, {"NORMALIZED_CLIP", r.NormalizedClip},
 		{"OBS_NORMALIZATION", r.ObsNormalization}, {"VALUE_NORMALIZATION", r.ValueNormalization},

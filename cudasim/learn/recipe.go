@@ -196,7 +196,7 @@ func (r Recipe) Iterations(envs int) int {
 	if r.MaxIterations > 0 {
 		return r.MaxIterations
 	}
-	return (r.TotalSamples + envs*r.Rollout - 1) / (envs * r.Rollout)
+	return itemsFor(r.TotalSamples, envs*r.Rollout)
 }
 
 // Limits on an update, which is one graph with 32-bit indices.

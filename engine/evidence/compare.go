@@ -71,7 +71,7 @@ type Report struct {
 }
 
 // Compare judges the candidate, which may be empty, against the baseline. It refuses invalid
-// runs, and with a *Mismatch sides that did different work.
+// runs, and sides that did different work.
 func Compare(baseline, candidate []*output.Record, options Options) (*Report, error) {
 	if len(baseline) == 0 {
 		return nil, errors.New("the baseline has no runs")

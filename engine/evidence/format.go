@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,8 +26,7 @@ func (r *Report) Format(format string) (string, error) {
 	case "csv":
 		return r.csv()
 	case "json":
-		data, err := json.MarshalIndent(r, "", "  ")
-		return string(data) + "\n", err
+		return output.IndentedJSON(r)
 	default:
 		return "", fmt.Errorf("the format %q is not one of %s", format, strings.Join(Formats(), ", "))
 	}

@@ -97,13 +97,8 @@ func sameWork(a, b *output.Record, vary []string) (unchecked []string, err error
 }
 
 func differs(field string, a *output.Record, valueA string, b *output.Record, valueB string) error {
-	return &Mismatch{field, fmt.Sprintf("%s differs: it is %s in %s, and %s in %s", field, valueA, a.File, valueB, b.File)}
+	return fmt.Errorf("%s differs: it is %s in %s, and %s in %s", field, valueA, a.File, valueB, b.File)
 }
-
-// Mismatch is the refusal of runs that did different work.
-type Mismatch struct{ Field, message string }
-
-func (m *Mismatch) Error() string { return m.message }
 
 // oneSide refuses a side whose runs are not repeats of one thing.
 func oneSide(records []*output.Record) error {
@@ -116,7 +111,7 @@ func oneSide(records []*output.Record) error {
 		}
 		for _, name := range slices.Sorted(maps.Keys(kinds)) {
 			if err := repeats(kinds[name], r); err != nil {
-				return fmt.Errorf("the runs of one side must be repeats, but %s", err.Error())
+				return fmt.Errorf("the runs of one side must be repeats, but %w", err)
 			}
 		}
 		kinds[kind] = r

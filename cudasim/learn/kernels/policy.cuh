@@ -10,9 +10,6 @@
 
 using Index = long long;
 
-// Samples that one team works on.
-constexpr int GROUP = 32;
-
 struct alignas(16) Quad {
   float at[4];
 };
