@@ -28,6 +28,8 @@ type link struct {
 	HeldGPUs []string
 	// StartedAt, by span.Now, asks the child to profile its own start-up.
 	StartedAt time.Duration
+	// WantsResult asks the child to conclude with its result.
+	WantsResult bool
 
 	channel *json.Encoder
 }
@@ -45,14 +47,19 @@ var parent = sync.OnceValue(func() (l link) {
 	return l
 })
 
+// concluded is the last event of a child whose parent wants more than its files.
+type concluded struct{ Result *Result }
+
+func (concluded) isEvent() {}
+
 // envelope carries one event between processes.
 type envelope struct {
-	Notice   *Notice   `json:",omitempty"`
-	Opened   *Opened   `json:",omitempty"`
-	Stage    *Stage    `json:",omitempty"`
-	Live     *Live     `json:",omitempty"`
-	Span     *Span     `json:",omitempty"`
-	Profiled *profiled `json:",omitempty"`
+	Notice    *Notice    `json:",omitempty"`
+	Opened    *Opened    `json:",omitempty"`
+	Stage     *Stage     `json:",omitempty"`
+	Live      *Live      `json:",omitempty"`
+	Span      *Span      `json:",omitempty"`
+	Concluded *concluded `json:",omitempty"`
 }
 
 func as[T Event](event Event) *T {
@@ -64,7 +71,7 @@ func as[T Event](event Event) *T {
 
 func (l link) send(event Event) {
 	// A parent that has gone takes this process with it.
-	_ = l.channel.Encode(envelope{as[Notice](event), as[Opened](event), as[Stage](event), as[Live](event), as[Span](event), as[profiled](event)})
+	_ = l.channel.Encode(envelope{as[Notice](event), as[Opened](event), as[Stage](event), as[Live](event), as[Span](event), as[concluded](event)})
 }
 
 func unpack[T Event](event *T, deliver func(Event)) {
@@ -83,7 +90,7 @@ func receive(line string, deliver func(Event)) {
 	unpack(e.Stage, deliver)
 	unpack(e.Live, deliver)
 	unpack(e.Span, deliver)
-	unpack(e.Profiled, deliver)
+	unpack(e.Concluded, deliver)
 }
 
 // ownBinary stays this very program even if its file is rebuilt during a series.

@@ -58,6 +58,10 @@ func Doctor(ctx context.Context) []Finding {
 		findings = append(findings, gpuConditions(gpu, card))
 	}
 	for _, gpu := range gpus {
+		if device.Faulted() {
+			findings = append(findings, Finding{"NVRTC", Warning, "not tried, since this process has had a GPU fault; its runs use fresh processes"})
+			break
+		}
 		findings = append(findings, tryDevice(ctx, fmt.Sprint("cuda:", gpu.Ordinal), "NVRTC", Broken))
 	}
 	// The C++ compiler is needed only where there is no GPU.
@@ -88,7 +92,7 @@ func gpuConditions(gpu device.GPU, card *profiles.GPU) Finding {
 	if card == nil {
 		return Finding{subject, Warning, gpu.Name + ": NVML gives no readings, so load and other users cannot be seen"}
 	}
-	warnings := profiles.NewWatch(card, 0).Conditions().Warnings()
+	warnings := profiles.NewWatch(card, ownContexts(gpu.UUID)).Conditions().Warnings()
 	const busyPercent = 10
 	if load := profiles.NewMonitor(card).Sample().GPUPercent.Value; load >= busyPercent {
 		warnings = append(warnings, fmt.Sprintf("the GPU is already %.0f%% busy", load))

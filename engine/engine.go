@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/engine/evidence"
@@ -16,6 +17,17 @@ import (
 type InputError struct{ error }
 
 func (e InputError) Unwrap() error { return e.error }
+
+// PanicError is a bug in simbench that ended a run.
+type PanicError struct{ Message, Stack string }
+
+func (e PanicError) Error() string { return "a bug in simbench: " + e.Message }
+
+func recoverInto(err *error) {
+	if value := recover(); value != nil {
+		*err = PanicError{fmt.Sprint(value), string(debug.Stack())}
+	}
+}
 
 // job is a run whose input has been checked.
 type job interface {
@@ -58,8 +70,9 @@ func plan(spec presets.Spec) (job, error) {
 }
 
 // Check finds what Run would refuse, without opening a device or writing anything.
-func Check(spec presets.Spec) error {
-	_, err := plan(spec)
+func Check(spec presets.Spec) (err error) {
+	defer recoverInto(&err)
+	_, err = plan(spec)
 	return err
 }
 
@@ -69,8 +82,10 @@ func Check(spec presets.Spec) error {
 // anything. onEvent may be nil. It is called from another goroutine, may be slow, and is done
 // with when Run returns.
 //
-// Start-up profiles, series and sweeps run this executable again, which must be simbench.
-func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (*Result, error) {
+// Start-up profiles, series, sweeps and all runs after a GPU fault run this executable again,
+// which must be simbench.
+func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *Result, err error) {
+	defer recoverInto(&err)
 	if p := parent(); p.channel != nil {
 		onEvent = p.send
 	}
@@ -88,7 +103,16 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (*Result, 
 			return nil, InputError{err}
 		}
 	}
-	return j.run(ctx, events)
+	switch j.(type) {
+	case runtimeJob, trainingJob, playJob, testspeedJob:
+		if device.Faulted() {
+			return runAfterFault(ctx, spec, events)
+		}
+	}
+	if result, err = j.run(ctx, events); result != nil && parent().WantsResult {
+		events.post(concluded{result})
+	}
+	return result, err
 }
 
 // Compare judges saved results: two files or folders.

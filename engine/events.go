@@ -2,7 +2,6 @@ package engine
 
 import (
 	"sync"
-	"time"
 
 	"github.com/simbench/simbench/profiles"
 	"github.com/simbench/simbench/profiles/span"
@@ -38,20 +37,26 @@ const (
 
 // Live is a look at the run in progress.
 type Live struct {
-	profiles.Sample
-	Steps int64   // of the current stage
-	Done  float64 // the share of the current stage, from 0 to 1
-	// FPS and StepTime cover the steps since the previous look. FPS is not taken if none ended.
-	FPS      profiles.Reading
-	StepTime time.Duration
+	// CPUPercent and ResidentGB are those of the run's own processes.
+	CPUPercent, ResidentGB profiles.Reading
+	Steps                  int64   // of the current stage
+	Done                   float64 // the share of the current stage, from 0 to 1
+	// FPS covers the steps since the previous look, and is not taken if none ended.
+	FPS profiles.Reading
+	// Glimpse is the latest, and Frames are those since the previous look.
+	Glimpse *Glimpse
+	Frames  []Frame
 	// Learning is set in training, whose steps are iterations.
 	Learning *Learning
+	Warnings []string
 }
 
-// Learning is the latest iteration of training. Its episodes are those of the latest that had any.
+// Learning is training so far.
 type Learning struct {
-	Reward, EpisodeLength  profiles.Reading
-	CollectionFPS, StepFPS float64
+	// The curves run from the start, thinned to at most maxCurvePoints.
+	Rewards, EpisodeLengths []float64
+	PassMark                float64
+	CollectionFPS, StepFPS  float64 // of the latest iteration
 }
 
 // Span is the start or the end of a span of a start-up profile. The phases are the outermost.
@@ -62,7 +67,18 @@ type Log string
 
 // Part is a run of a series, or a size of a sweep. It is sent when it starts, and again with
 // its Outcome when it ends.
-type Part struct{ Label, Outcome string }
+type Part struct {
+	Label, Outcome string
+	Number, Of     int              // 0 for a pilot run
+	Value          profiles.Reading // of the metric
+}
+
+func (p Part) ended(outcome string, value *float64) Part {
+	if p.Outcome = outcome; value != nil {
+		p.Value = profiles.Reading{Value: *value, Taken: true}
+	}
+	return p
+}
 
 func (Span) isEvent()   {}
 func (Log) isEvent()    {}

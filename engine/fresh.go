@@ -86,3 +86,16 @@ func checkOutputFile(flag, path, extension string) error {
 	}
 	return nil
 }
+
+// runAfterFault carries out a run in a fresh process, since this one has lost its GPU.
+func runAfterFault(ctx context.Context, spec presets.Spec, events *mailbox) (result *Result, err error) {
+	events.post(Notice("this run is in a fresh process, because of an earlier GPU fault"))
+	err = runChild(ctx, ownBinary, spec, link{WantsResult: true}, func(event Event) {
+		if done, is := event.(concluded); is {
+			result = done.Result
+		} else {
+			events.post(event)
+		}
+	})
+	return result, err
+}

@@ -79,13 +79,14 @@ func (j peerJob) runInto(ctx context.Context, folder string, events *mailbox) er
 	if err != nil {
 		return err
 	}
-	gpu, start, stopLive := j.findGPU(events), time.Now(), func() {}
+	j.announceGPU(events)
+	start, stopLive := time.Now(), func() {}
 	var printedJSON string
 	events.post(Delegating)
 	err = external.Process{
 		Path: j.program, Args: append([]string{j.program}, args...), Env: []string{"PYTHONUNBUFFERED=1"},
 		OnStart: func(group int) {
-			stopLive = profiles.NewGroupMonitor(gpu, group).Every(livePause, func(sample profiles.Sample) { events.post(Live{Sample: sample}) })
+			stopLive = profiles.NewGroupMonitor(group).Every(livePause, func(sample profiles.Sample) { events.post(liveOf(sample)) })
 		},
 		OnLine: func(stream external.Stream, line string) {
 			if events.post(Log(line)); stream == external.Stdout && strings.HasPrefix(line, "{") {
@@ -103,15 +104,12 @@ func (j peerJob) runInto(ctx context.Context, folder string, events *mailbox) er
 	return output.SavePeerTestspeed(output.NewStem(folder, "benchmark_testspeed", j.spec.Model, start), printedJSON, j.testspeedIdentity(start))
 }
 
-// findGPU asks CUDA which card the peer will use. That makes no context on it.
-func (j peerJob) findGPU(events *mailbox) *profiles.GPU {
+// announceGPU asks CUDA which card the peer will use. That makes no context on it.
+func (j peerJob) announceGPU(events *mailbox) {
 	ordinal, err := device.GPUOrdinal(j.spec.Device)
-	gpus, _ := device.GPUs()
-	if err != nil || ordinal >= len(gpus) {
-		return nil
+	if gpus, _ := device.GPUs(); err == nil && ordinal < len(gpus) {
+		events.post(Opened{Device: fmt.Sprint("cuda:", ordinal), Hardware: gpus[ordinal].Name})
 	}
-	events.post(Opened{Device: fmt.Sprint("cuda:", ordinal), Hardware: gpus[ordinal].Name})
-	return profiles.FindGPU(gpus[ordinal].UUID)
 }
 
 // testspeedIdentity says what mjwarp-testspeed was asked to do, which its output does not.
@@ -130,7 +128,7 @@ func (j peerJob) testspeedIdentity(start time.Time) output.Extra {
 		return strings.HasPrefix(flag, "--nconmax") || strings.HasPrefix(flag, "--njmax")
 	})
 	extra.SetAll(map[string]any{
-		"physics_backend": j.backend, "model": j.spec.Model, "nworld": j.spec.Size(), "start_time_utc": start.UTC().Format(time.RFC3339Nano),
+		"command": j.spec.RecordedCommand(), "physics_backend": j.backend, "model": j.spec.Model, "nworld": j.spec.Size(), "start_time_utc": start.UTC().Format(time.RFC3339Nano),
 		"keyframe": j.spec.Keyframe, "noise_std": noise, "noise_rate": j.spec.NoiseRate, "peer_flags": cmp.Or(strings.Join(flags, " "), "none"),
 	})
 	if j.spec.Device != "" {

@@ -26,7 +26,7 @@ func (j playJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, player.Close()) }()
-		m := &measurement{clock: newStepClock(env, j.spec.WarmupSteps), creation: creation}
+		m := &measurement{clock: j.newStepClock(s, env, env.Worlds), creation: creation}
 		b, err := j.measureSteps(ctx, s, env.Worlds, m, func() (time.Duration, error) {
 			start := time.Now()
 			if err := player.Act(); err != nil {

@@ -28,7 +28,9 @@ type progress struct {
 	start    time.Time
 	steps    int
 	learning *Learning
+	glimpse  *Glimpse
 	// Since the previous look:
+	frames      []Frame
 	recentSteps int
 	recentTime  time.Duration
 }
@@ -53,14 +55,45 @@ func (p *progress) learned(latest Learning) {
 	p.learning = &latest
 }
 
+func (p *progress) glimpsed(latest Glimpse) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.glimpse = &latest
+}
+
+func (p *progress) filmed(frame Frame) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.frames = append(p.frames, frame)
+}
+
 func (p *progress) look(sample profiles.Sample) Live {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	live := Live{Sample: sample, Steps: int64(p.steps), Learning: p.learning, Done: p.window.share(p.steps, p.start)}
+	live := liveOf(sample)
+	live.Steps, live.Done, live.Glimpse, live.Frames = int64(p.steps), p.window.share(p.steps, p.start), p.glimpse, p.frames
 	if p.recentTime > 0 {
-		live.StepTime = p.recentTime / time.Duration(p.recentSteps)
 		live.FPS = profiles.Reading{Value: float64(p.worlds*p.recentSteps) / p.recentTime.Seconds(), Taken: true}
 	}
-	p.recentSteps, p.recentTime = 0, 0
+	if p.learning != nil {
+		live.Learning = new(*p.learning)
+		live.Learning.Rewards, live.Learning.EpisodeLengths = thinned(p.learning.Rewards), thinned(p.learning.EpisodeLengths)
+	}
+	p.frames, p.recentSteps, p.recentTime = nil, 0, 0
 	return live
+}
+
+func liveOf(sample profiles.Sample) Live {
+	return Live{CPUPercent: sample.CPUPercent, ResidentGB: sample.ResidentGB}
+}
+
+const maxCurvePoints = 400
+
+// thinned picks evenly spaced points, the first and the last among them.
+func thinned(curve []float64) []float64 {
+	points := make([]float64, min(len(curve), maxCurvePoints))
+	for i := range points {
+		points[i] = curve[i*(len(curve)-1)/max(1, len(points)-1)]
+	}
+	return points
 }

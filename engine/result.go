@@ -32,7 +32,7 @@ func (r *Result) Details() string {
 	case r.Series != nil:
 		return r.Series.Details()
 	default:
-		return r.Sweep.details()
+		return r.Sweep.Details()
 	}
 }
 

@@ -32,7 +32,7 @@ type randomStepper interface {
 
 // measure draws the actions, and waits for them, outside the timer.
 func (j runtimeJob) measure(ctx context.Context, s *session, env randomStepper, worlds *physics.Worlds, creation time.Duration) (*Result, error) {
-	m := &measurement{clock: newStepClock(env, j.spec.WarmupSteps), creation: creation}
+	m := &measurement{clock: j.newStepClock(s, env, worlds), creation: creation}
 	b, err := j.measureSteps(ctx, s, worlds, m, func() (time.Duration, error) {
 		if err := env.DrawActions(); err != nil {
 			return 0, err
@@ -56,6 +56,7 @@ func (t taskSetup) measureSteps(ctx context.Context, s *session, worlds *physics
 	}); err != nil {
 		return nil, err
 	}
+	m.stepsBefore = m.clock.taken
 	if m.before, err = worlds.Totals(); err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (t taskSetup) measureSteps(ctx context.Context, s *session, worlds *physics
 	if measured.duration == 0 {
 		measured.steps = t.spec.Steps()
 	}
-	finishRecording := s.watch.Record()
+	finishRecording := s.record()
 	m.stopped = s.repeat(ctx, Measuring, t.envs, measured, func() (time.Duration, error) {
 		elapsed, err := iterate()
 		if m.noteFirst(elapsed); err == nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
@@ -138,7 +139,7 @@ func runScripted(ctx context.Context, t *testing.T, spec presets.Spec, script sc
 	planned, err := plan(spec)
 	must(t, err)
 	j := planned.(runtimeJob)
-	s, err := openSession("", "", nil)
+	s, err := openSession("", device.Options{}, nil)
 	must(t, err)
 	s.findGPU()
 	script.Env, err = tasks.New(ctx, s.device, j.task, j.config())
@@ -216,5 +217,30 @@ func TestAStuckReaderOfEventsDoesNotHoldUpTheRun(t *testing.T) {
 	}
 	if lives == 0 || events[0] != Opening {
 		t.Errorf("events: %v", events)
+	}
+}
+
+func TestTheLiveViewShowsTheRunAndChangesNothingInIt(t *testing.T) {
+	spec := cartpole(t, "warmup_steps=0", "num_steps=30")
+	unwatched, err := Run(t.Context(), spec, nil)
+	must(t, err)
+	var frames []Frame
+	var last Live
+	watched, err := Run(t.Context(), spec, func(event Event) {
+		if live, is := event.(Live); is {
+			last, frames = live, append(frames, live.Frames...)
+		}
+	})
+	must(t, err)
+	if got, want := watched.Benchmark.Extra.Text("state_hash"), unwatched.Benchmark.Extra.Text("state_hash"); got != want {
+		t.Errorf("the state is %s, and unwatched %s", got, want)
+	}
+	if last.Steps != 30 || last.Glimpse.P50.Seconds() != watched.Benchmark.Extra.Number("step_p50_s") || len(frames) < 10 {
+		t.Fatalf("%d frames, and at last %+v", len(frames), last)
+	}
+	// The pole is a box 1 m long and 6 cm wide, which turns in the plane of the view.
+	for _, frame := range frames {
+		pole := frame.Limbs[len(frame.Limbs)-1]
+		near(t, "the pole's length", pole.From.Sub(pole.To).Len()+2*pole.Radius, 1, 1e-6)
 	}
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/simbench/simbench/presets"
 )
 
+// ReportFile is the name of a series' report, in its folder.
+const ReportFile = "report.json"
+
 // side is the baseline or the candidate of a series.
 type side struct {
 	name, binary string
@@ -98,7 +101,7 @@ func (j seriesJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(store.dir, "report.json")
+	file := filepath.Join(store.dir, ReportFile)
 	return &Result{Series: report, Files: []string{file}}, output.WriteJSON(file, report)
 }
 
@@ -114,7 +117,7 @@ func (j seriesJob) judge(store *seriesStore) (*evidence.Report, error) {
 	if err != nil {
 		return nil, InputError{err}
 	}
-	report.Level = j.spec.Evidence
+	report.Level, report.Command = j.spec.Evidence, j.spec.RecordedCommand()
 	return report, nil
 }
 
@@ -135,8 +138,9 @@ func (j seriesJob) fill(ctx context.Context, store *seriesStore, events *mailbox
 				continue
 			}
 			s.spec.Seed, s.spec.NumSteps = s.spec.Seed+pair, steps
-			label := fmt.Sprintf("run %d of %d, %s", pair*len(order)+place+1, j.pairs*len(order), s.name)
-			if err := store.add(s.name, pair, func(folder string) error { return j.runOne(ctx, s, label, folder, events) }); err != nil {
+			part := Part{Number: pair*len(order) + place + 1, Of: j.pairs * len(order)}
+			part.Label = fmt.Sprintf("run %d of %d, %s", part.Number, part.Of, s.name)
+			if err := store.add(s.name, pair, func(folder string) error { return j.runOne(ctx, s, part, folder, events) }); err != nil {
 				return err
 			}
 		}
@@ -150,13 +154,14 @@ func (j seriesJob) fill(ctx context.Context, store *seriesStore, events *mailbox
 	return nil
 }
 
-func (j seriesJob) runOne(ctx context.Context, s side, label, folder string, events *mailbox) error {
-	events.post(Part{Label: label})
+func (j seriesJob) runOne(ctx context.Context, s side, part Part, folder string, events *mailbox) error {
+	events.post(part)
 	record, err := runFresh(ctx, s.binary, s.spec, j.spec.Evidence, folder, events)
 	if err != nil {
-		return fmt.Errorf("%s: %w", label, err)
+		return fmt.Errorf("%s: %w", part.Label, err)
 	}
-	events.post(Part{label, output.FormatMetric(j.options.Metric, record.Metrics[j.options.Metric])})
+	value := record.Metrics[j.options.Metric]
+	events.post(part.ended(output.FormatMetric(j.options.Metric, value), &value))
 	if j.needsLongRuns() && record.Measured < presets.ClaimWindow.Seconds() {
 		return InputError{fmt.Errorf("each run of a claim must measure %v, and the %s measured %s; make the window about %.3g times as long, "+
 			"or leave it out to have it chosen", presets.ClaimWindow, s.name, output.Seconds(record.Measured), claimTarget.Seconds()/record.Measured)}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -25,17 +26,19 @@ type session struct {
 	progress progress
 	start    time.Time
 	openTime time.Duration
-	stopLive func()
+	// stopLive and stopRecording end the monitors, and may be called again.
+	stopLive, stopRecording func()
 	// ancestorContexts counts the simbench processes above this one that hold the GPU open.
 	ancestorContexts int
 }
 
-// openSession opens the device. An empty cache folder means the user's.
-func openSession(name, cache string, events *mailbox) (*session, error) {
-	s := &session{events: events, start: time.Now(), stopLive: func() {}}
+// openSession opens the device.
+func openSession(name string, options device.Options, events *mailbox) (*session, error) {
+	s := &session{events: events, start: time.Now(), stopLive: func() {}, stopRecording: func() {}}
 	events.post(Opening)
+	options.OnCompile = func(string) { events.post(Compiling) }
 	var err error
-	if s.device, err = device.Open(name, device.Options{CacheDir: cache, OnCompile: func(string) { events.post(Compiling) }}); err != nil {
+	if s.device, err = device.Open(name, options); err != nil {
 		return nil, InputError{err}
 	}
 	s.openTime = time.Since(s.start)
@@ -52,18 +55,44 @@ func openSession(name, cache string, events *mailbox) (*session, error) {
 	return s, nil
 }
 
+// patience is how long a cancelled run may take to finish its iteration.
+const patience = 400 * time.Millisecond
+
 // inSession runs work on a device with the monitors going.
-func inSession(name string, events *mailbox, work func(*session) (*Result, error)) (*Result, error) {
-	s, err := openSession(name, "", events)
+func inSession(ctx context.Context, name string, events *mailbox, work func(*session) (*Result, error)) (result *Result, err error) {
+	abandon := make(chan struct{})
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(patience, func() { close(abandon) }) })()
+	s, err := openSession(name, device.Options{Abandon: abandon}, events)
 	if err != nil {
 		return nil, err
 	}
+	defer func() { err = errors.Join(err, s.close()) }()
 	s.findGPU()
 	if events != nil {
-		s.stopLive = profiles.NewMonitor(s.gpu).Every(livePause, func(sample profiles.Sample) { events.post(s.progress.look(sample)) })
+		s.stopLive = sync.OnceFunc(profiles.NewMonitor(nil).Every(livePause, s.postLive))
 	}
-	result, err := work(s)
-	return result, errors.Join(err, s.close())
+	return work(s)
+}
+
+func (s *session) postLive(sample profiles.Sample) {
+	live := s.progress.look(sample)
+	live.Warnings = s.watch.Seen().Warnings()
+	s.events.post(live)
+}
+
+// record samples the load until finish is called.
+func (s *session) record() (finish func() profiles.Usage) {
+	finish = sync.OnceValue(s.watch.Record())
+	s.stopRecording = func() { finish() }
+	return finish
+}
+
+// endMeasuring sends a last look, which for a short run is the only one.
+func (s *session) endMeasuring(o *observer, times *stepTimes) {
+	s.stopLive()
+	o.takeGlimpse(times)
+	s.postLive(profiles.Sample{})
+	s.events.post(Saving)
 }
 
 // findGPU loads NVML, and starts to watch for what spoils a run.
@@ -81,6 +110,7 @@ func (s *session) findGPU() {
 
 func (s *session) close() error {
 	s.stopLive()
+	s.stopRecording()
 	return s.device.Close()
 }
 
@@ -124,7 +154,7 @@ func cudaVersion(gpu device.GPU) string {
 }
 
 // identify records what ran, where, and under what conditions.
-func (s *session) identify(worlds *physics.Worlds) output.Extra {
+func (s *session) identify(spec presets.Spec, worlds *physics.Worlds) output.Extra {
 	info, extra := s.device.Info, output.Extra{}
 	precision, cache := "float32", "hit"
 	if worlds.Plan.Float64() {
@@ -135,8 +165,8 @@ func (s *session) identify(worlds *physics.Worlds) output.Extra {
 	}
 	extra.SetAll(map[string]any{
 		"model_hash": worlds.Model.Hash, "device": info.Name, "precision": precision, "team": worlds.Plan.Tuning().Team,
-		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": info.Warm || s.ancestorContexts > 0,
-		"evidence": string(cmp.Or(parent().Level, presets.Explore)),
+		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": info.Warm || s.ancestorContexts > 0 || info.GPU != nil && driverWatched.Load(),
+		"evidence": string(cmp.Or(parent().Level, presets.Explore)), "command": spec.RecordedCommand(),
 	})
 	conditions := s.watch.Conditions()
 	extra.SetAll(map[string]any{

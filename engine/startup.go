@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/physics"
 	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
@@ -42,11 +43,6 @@ func (j startupJob) folders() []string {
 	return []string{j.spec.OutputPath}
 }
 
-// profiled is the profiling child's last event: its result, still without phases.
-type profiled struct{ Result *output.Benchmark }
-
-func (profiled) isEvent() {}
-
 // profile is what the parent gathers from one child.
 type profile struct {
 	result *output.Benchmark
@@ -58,8 +54,8 @@ type profile struct {
 func (j startupJob) observe(ctx context.Context, events *mailbox) (p profile, err error) {
 	started := span.Now()
 	err = runChild(ctx, ownBinary, j.spec, link{Level: parent().Level, StartedAt: started}, func(event Event) {
-		if done, is := event.(profiled); is {
-			p.result = done.Result
+		if done, is := event.(concluded); is {
+			p.result = done.Result.Benchmark
 			return
 		}
 		if mark, is := event.(Span); is {
@@ -165,7 +161,7 @@ func profileStartup(ctx context.Context, spec presets.Spec, started time.Duratio
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(scratchCache)) }()
 	}
-	s, err := openSession(spec.Device, scratchCache, events)
+	s, err := openSession(spec.Device, device.Options{CacheDir: scratchCache}, events)
 	if err != nil {
 		return err
 	}
@@ -189,15 +185,15 @@ func profileStartup(ctx context.Context, spec presets.Spec, started time.Duratio
 	if err != nil {
 		return err
 	}
-	events.post(profiled{s.startupResult(setup, env)})
+	events.post(concluded{&Result{Benchmark: s.startupResult(setup, env)}})
 	return nil
 }
 
-// startupResult loads the monitors only now, so that they are no part of the profile.
+// startupResult has no phases yet. It loads the monitors only now, so that they are no part of the profile.
 func (s *session) startupResult(setup taskSetup, env *tasks.Env) *output.Benchmark {
 	s.findGPU()
 	usage := s.watch.Snapshot()
-	extra := s.identify(env.Worlds)
+	extra := s.identify(setup.spec, env.Worlds)
 	ending := judge(extra, env.Worlds, physics.Totals{}, setup.task.PhysicsSteps(), nil)
 	extra.SetAll(map[string]any{"settings": setup.settings(), "cache": setup.spec.Cache})
 	if s.ancestorContexts > 0 {

@@ -17,27 +17,30 @@ type stepper interface {
 // stepClock times the environment's step alone, and leaves out the first steps as warm-up.
 type stepClock struct {
 	env                stepper
-	warmup             int
+	observer           *observer
+	warmup, taken      int
 	times              *stepTimes
 	inPhysics, outside profiles.Stat
 }
 
-func newStepClock(env stepper, warmup int) *stepClock {
-	return &stepClock{env: env, warmup: warmup, times: newStepTimes()}
+func (t taskSetup) newStepClock(s *session, env stepper, worlds *physics.Worlds) *stepClock {
+	return &stepClock{env: env, observer: s.observe(worlds, t.task.PhysicsSteps()), warmup: t.spec.WarmupSteps, times: newStepTimes()}
 }
 
 func (c *stepClock) step() (time.Duration, error) {
 	start := time.Now()
 	inPhysics, err := c.env.StepTimed()
 	elapsed := time.Since(start)
-	if c.warmup > 0 {
-		c.warmup--
-	} else if err == nil {
+	if err != nil {
+		return 0, err
+	}
+	if c.taken++; c.taken > c.warmup {
 		c.times.add(elapsed)
 		c.inPhysics.Add(inPhysics.Seconds())
 		c.outside.Add((elapsed - inPhysics).Seconds())
 	}
-	return elapsed, err
+	c.observer.afterStep(start.Add(elapsed), c.times)
+	return elapsed, nil
 }
 
 // measurement is what the stepping workflows gather, in the terms of Isaac Lab's runtime block.
@@ -48,6 +51,7 @@ type measurement struct {
 	stepsEach               int
 	creation, first         time.Duration
 	before                  physics.Totals
+	stepsBefore             int
 	usage                   profiles.Usage
 	stopped                 error
 }
@@ -56,9 +60,9 @@ func (m *measurement) noteFirst(elapsed time.Duration) { m.first = cmp.Or(m.firs
 
 // benchmark returns the result, and the error of a run that was interrupted or is invalid.
 func (t taskSetup) benchmark(s *session, worlds *physics.Worlds, m *measurement) (*output.Benchmark, error) {
-	s.events.post(Saving)
-	extra, frames := s.identify(worlds), t.envs*m.stepsEach
-	ending := judge(extra, worlds, m.before, m.iterations.count()*m.stepsEach*t.task.PhysicsSteps(), m.stopped)
+	s.endMeasuring(m.clock.observer, m.clock.times)
+	extra, frames := s.identify(t.spec, worlds), t.envs*m.stepsEach
+	ending := judge(extra, worlds, m.before, (m.clock.taken-m.stepsBefore)*t.task.PhysicsSteps(), m.stopped)
 	m.clock.times.describe(extra)
 	noteEnergy(extra, m.usage, frames, m.iterations)
 	extra.SetAll(map[string]any{"settings": t.settings(), "window_s": t.spec.Duration.Seconds()})

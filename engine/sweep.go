@@ -20,6 +20,7 @@ type Sweep struct {
 	Subject  string        `json:"subject"`
 	Metric   string        `json:"metric"`
 	Evidence presets.Level `json:"evidence"`
+	Command  string        `json:"command"`
 	Points   []Point       `json:"points"`
 }
 
@@ -59,12 +60,12 @@ func (j sweepJob) folders() []string { return outputFolder(j.spec) }
 
 func (j sweepJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	start := time.Now()
-	sweep := &Sweep{Workflow: string(j.spec.Workflow), Subject: cmp.Or(j.spec.Task, j.spec.Model), Metric: j.metric, Evidence: j.spec.Evidence}
+	sweep := &Sweep{Workflow: string(j.spec.Workflow), Subject: cmp.Or(j.spec.Task, j.spec.Model), Metric: j.metric, Evidence: j.spec.Evidence, Command: j.spec.RecordedCommand()}
 	result := &Result{Sweep: sweep}
 	var failures error
-	for _, size := range j.spec.Sizes {
-		label := fmt.Sprint("size ", size)
-		events.post(Part{Label: label})
+	for i, size := range j.spec.Sizes {
+		part := Part{Label: fmt.Sprint("size ", size), Number: i + 1, Of: len(j.spec.Sizes)}
+		events.post(part)
 		point, err := j.measure(ctx, size, events)
 		if _, isInput := errors.AsType[InputError](err); isInput && len(sweep.Points) == 0 {
 			return nil, err
@@ -74,11 +75,11 @@ func (j sweepJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 			message := strings.ToLower(err.Error())
 			point.Error, point.OutOfMemory = err.Error(), strings.Contains(message, "out of device memory") || strings.Contains(message, "out of memory")
 			if !point.OutOfMemory {
-				failures = errors.Join(failures, fmt.Errorf("%s: %w", label, err))
+				failures = errors.Join(failures, fmt.Errorf("%s: %w", part.Label, err))
 			}
 		}
 		sweep.Points, result.Files = append(sweep.Points, point), append(result.Files, point.Files...)
-		events.post(Part{label, sweep.outcome(point)})
+		events.post(part.ended(sweep.Outcome(point), point.Value))
 		if ctx.Err() != nil {
 			break
 		}
@@ -135,7 +136,8 @@ func (s *Sweep) markPeak() bool {
 	return best != nil
 }
 
-func (s *Sweep) outcome(p Point) string {
+// Outcome is a point's value, or why it has none.
+func (s *Sweep) Outcome(p Point) string {
 	switch {
 	case p.OutOfMemory:
 		return "out of memory"
@@ -146,11 +148,12 @@ func (s *Sweep) outcome(p Point) string {
 	}
 }
 
-func (s *Sweep) details() string {
+// Details describes the sweep to a person.
+func (s *Sweep) Details() string {
 	rows := [][]string{{"size", s.Metric, "", ""}}
 	var warnings string
 	for _, p := range s.Points {
-		row := []string{strconv.Itoa(p.Size), s.outcome(p), "", ""}
+		row := []string{strconv.Itoa(p.Size), s.Outcome(p), "", ""}
 		if p.Peak {
 			row[2] = "peak"
 		}
@@ -162,5 +165,5 @@ func (s *Sweep) details() string {
 			warnings += fmt.Sprintf("Warning at size %d: %s\n", p.Size, warning)
 		}
 	}
-	return output.Printable(fmt.Sprintf("%s %s, %s\n\n%s%s", s.Workflow, s.Subject, s.Evidence.Describe(), evidence.Columns(rows), warnings))
+	return output.Printable(fmt.Sprintf("%s %s, %s\n\n%s%s", s.Workflow, s.Subject, s.Evidence.Describe(), output.Columns(rows), warnings))
 }

@@ -86,7 +86,7 @@ func (t taskSetup) settings() string {
 // withEnvironment builds and resets the environments for work, which is told how long they took
 // to build.
 func (t taskSetup) withEnvironment(ctx context.Context, events *mailbox, work func(*session, *tasks.Env, time.Duration) (*Result, error)) (*Result, error) {
-	return inSession(t.spec.Device, events, func(s *session) (result *Result, err error) {
+	return inSession(ctx, t.spec.Device, events, func(s *session) (result *Result, err error) {
 		start := time.Now()
 		env, err := tasks.New(ctx, s.device, t.task, t.config())
 		if err != nil {

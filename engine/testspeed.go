@@ -51,7 +51,7 @@ func (j testspeedJob) folders() []string {
 }
 
 func (j testspeedJob) run(ctx context.Context, events *mailbox) (*Result, error) {
-	return inSession(j.spec.Device, events, func(s *session) (*Result, error) { return j.simulate(ctx, s) })
+	return inSession(ctx, j.spec.Device, events, func(s *session) (*Result, error) { return j.simulate(ctx, s) })
 }
 
 func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result, err error) {
@@ -67,9 +67,9 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 		return nil, err
 	}
 
-	times, census := newStepTimes(), newCensus(sim.Worlds)
+	times, census, observer := newStepTimes(), newCensus(sim.Worlds), s.observe(sim.Worlds, 1)
 	recorder := newRecorder(sim.Worlds, j.start, j.spec.Record != "")
-	finishRecording := s.watch.Record()
+	finishRecording := s.record()
 	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.spec.Steps()}, func() (time.Duration, error) {
 		if err := noise.Apply(); err != nil {
 			return 0, err
@@ -83,6 +83,7 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 			return 0, err
 		}
 		times.add(elapsed)
+		observer.afterStep(time.Now(), times)
 		return elapsed, nil
 	})
 	usage := finishRecording()
@@ -90,8 +91,8 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 		return nil, stopped
 	}
 
-	s.events.post(Saving)
-	extra := s.identify(sim.Worlds)
+	s.endMeasuring(observer, times)
+	extra := s.identify(j.spec, sim.Worlds)
 	ending := judge(extra, sim.Worlds, physics.Totals{}, times.count(), stopped)
 	times.describe(extra)
 	noteEnergy(extra, usage, sim.Count, times)

@@ -33,6 +33,10 @@ func (t *stepTimes) add(step time.Duration) {
 
 func (t *stepTimes) count() int { return t.seconds.N }
 
+func (t *stepTimes) percentile(percent float64) time.Duration {
+	return time.Duration(t.histogram.ValueAtPercentile(percent))
+}
+
 // rate is total work over total time. Its deviation and peak are those of the single steps' rates.
 func (t *stepTimes) rate(workPerStep int) output.Stat {
 	work := float64(workPerStep)
@@ -48,6 +52,6 @@ func noteEnergy(extra output.Extra, usage profiles.Usage, frames int, iterations
 
 func (t *stepTimes) describe(extra output.Extra) {
 	for key, percentile := range map[string]float64{"step_p50_s": 50, "step_p95_s": 95, "step_p99_s": 99} {
-		extra.Set(key, time.Duration(t.histogram.ValueAtPercentile(percentile)).Seconds())
+		extra.Set(key, t.percentile(percentile).Seconds())
 	}
 }

@@ -66,7 +66,7 @@ var errConverged = errors.New("converged")
 func (j trainingJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	return j.withEnvironment(ctx, events, func(s *session, env *tasks.Env, creation time.Duration) (result *Result, err error) {
 		t := &training{trainingJob: j, session: s, iteration: -1, measurement: measurement{
-			clock: newStepClock(env, j.spec.WarmupSteps), iterations: newStepTimes(), collections: newStepTimes(), stepsEach: j.recipe.Rollout, creation: creation,
+			clock: j.newStepClock(s, env, env.Worlds), iterations: newStepTimes(), collections: newStepTimes(), stepsEach: j.recipe.Rollout, creation: creation,
 		}}
 		if t.trainer, err = learn.NewTrainer(ctx, s.device, environmentOf(env), j.recipe, uint64(j.spec.Seed)); err != nil {
 			return nil, err
@@ -90,7 +90,7 @@ func (j trainingJob) run(ctx context.Context, events *mailbox) (*Result, error) 
 }
 
 func (t *training) train(ctx context.Context, env *tasks.Env) (*Result, error) {
-	finishRecording := t.session.watch.Record()
+	finishRecording := t.session.record()
 	t.stopped = t.session.repeat(ctx, Measuring, t.envs*t.stepsEach, window{steps: t.budget}, t.iterate)
 	if t.usage = finishRecording(); errors.Is(t.stopped, errConverged) {
 		t.stopped = nil
@@ -120,10 +120,10 @@ func (t *training) train(ctx context.Context, env *tasks.Env) (*Result, error) {
 	return result, err
 }
 
-// iterate times a rollout and an update. Logging and saving are outside the timer.
+// iterate times a rollout and an update. Logging, saving and the live view are outside the timer.
 func (t *training) iterate() (time.Duration, error) {
 	var stepping time.Duration
-	start := time.Now()
+	observed, start := t.clock.observer.timeSpent(), time.Now()
 	if err := t.trainer.Collect(func() error {
 		elapsed, err := t.clock.step()
 		stepping += elapsed
@@ -131,6 +131,7 @@ func (t *training) iterate() (time.Duration, error) {
 	}); err != nil {
 		return 0, err
 	}
+	start = start.Add(t.clock.observer.timeSpent() - observed)
 	collection := time.Since(start)
 	if err := t.trainer.Update(); err != nil {
 		return 0, err
@@ -200,7 +201,7 @@ func (t *training) takeEpisodes(episodes learn.Episodes) learn.Episodes {
 	reward, length := t.smoothed(episodes)
 	episodes.Reward.Mean, episodes.Length.Mean = reward, length
 	t.rewards, t.lengths, t.successes = append(t.rewards, reward), append(t.lengths, length), append(t.successes, episodes.Success)
-	t.latest.Reward, t.latest.EpisodeLength = profiles.Reading{Value: reward, Taken: true}, profiles.Reading{Value: length, Taken: true}
+	t.latest.Rewards, t.latest.EpisodeLengths, t.latest.PassMark = t.rewards, t.lengths, t.task.PassMark
 	// Isaac Lab's tests judge a run by the mean of its eight highest rewards.
 	const judged = 8
 	t.best = slices.Sorted(slices.Values(append(t.best, reward)))

@@ -106,7 +106,7 @@ func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
 	p.note(extraPrefix+"status", string(b.Run.Status))
 	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
 	p.note(extraPrefix+"seed", b.Run.Seed)
-	for _, key := range []string{"model_hash", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "reason", "warnings"} {
+	for _, key := range []string{"model_hash", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings"} {
 		if value, present := b.Extra[extraPrefix+key]; present {
 			p.note(extraPrefix+key, value)
 		}

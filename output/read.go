@@ -65,13 +65,19 @@ func stemOf(file string) string {
 
 func filesByStem(dir string) (map[string][]string, error) {
 	entries, err := os.ReadDir(dir)
+	return GroupByRun(dir, entries), err
+}
+
+// GroupByRun returns the paths of a folder's JSON files, by the stem that those of one run share.
+func GroupByRun(dir string, entries []os.DirEntry) map[string][]string {
 	groups := map[string][]string{}
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".json") {
-			groups[stemOf(name)] = append(groups[stemOf(name)], filepath.Join(dir, name))
+		if name := entry.Name(); entry.Type()&^os.ModeSymlink == 0 && name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".json") {
+			stem := stemOf(name)
+			groups[stem] = append(groups[stem], filepath.Join(dir, name))
 		}
 	}
-	return groups, err
+	return groups
 }
 
 // loadFile also reads the rest of a run that osmo spread over several files.
@@ -98,7 +104,7 @@ func loadFolder(dir string) (records []*Record, skipped []string, err error) {
 	for _, stem := range slices.Sorted(maps.Keys(groups)) {
 		record, err := loadRun(groups[stem])
 		switch {
-		case errors.Is(err, errForeign) && !strings.HasPrefix(stem, "benchmark_"):
+		case isOthers(stem, err):
 			skipped = append(skipped, groups[stem]...)
 		case err != nil:
 			return nil, nil, err
@@ -108,6 +114,44 @@ func loadFolder(dir string) (records []*Record, skipped []string, err error) {
 	}
 	return records, skipped, nil
 }
+
+func isOthers(file string, err error) bool {
+	return errors.Is(err, errForeign) && !strings.HasPrefix(filepath.Base(file), "benchmark_")
+}
+
+// Salvage reads the run in files that share a stem, without those that are damaged. The record is
+// nil if none is left, or if they are another program's.
+func Salvage(files []string) (record *Record, damaged map[string]error) {
+	damaged = map[string]error{}
+	var sound []string
+	var docs []node
+	for _, file := range files {
+		text, err := readText(file)
+		// Beside a bundle, a flat file needs only to be whole.
+		if err == nil && slices.ContainsFunc(docs, isBundle) && json.Valid(text) {
+			continue
+		}
+		var doc node
+		if err == nil {
+			doc, err = parseJSON(file, text)
+		}
+		if err != nil {
+			damaged[file] = err
+		} else {
+			sound, docs = append(sound, file), append(docs, doc)
+		}
+	}
+	if len(sound) == 0 {
+		return nil, damaged
+	}
+	record, err := recordOf(sound, docs)
+	if err != nil && !isOthers(sound[0], err) {
+		damaged[sound[0]] = err
+	}
+	return record, damaged
+}
+
+func isBundle(doc node) bool { return doc.at("schema_version").present() && doc.at("run").present() }
 
 func loadRun(files []string) (*Record, error) {
 	docs := make([]node, len(files))
@@ -124,7 +168,7 @@ func loadRun(files []string) (*Record, error) {
 func recordOf(files []string, docs []node) (record *Record, err error) {
 	file := files[0]
 	merged := flatDocument{}
-	bundle := slices.IndexFunc(docs, func(doc node) bool { return doc.at("schema_version").present() && doc.at("run").present() })
+	bundle := slices.IndexFunc(docs, isBundle)
 	switch {
 	case bundle >= 0:
 		file = files[bundle]
@@ -144,19 +188,34 @@ func recordOf(files []string, docs []node) (record *Record, err error) {
 }
 
 func readDocument(path string) (node, error) {
-	file, err := os.Open(path)
+	text, err := readText(path)
 	if err != nil {
 		return node{}, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxResultBytes+1), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	if err != nil {
-		return node{}, err
-	}
-	if len(text) > maxResultBytes {
-		return node{}, fmt.Errorf("%s: a result file is at most %d MiB", path, maxResultBytes>>20)
 	}
 	return parseJSON(path, text)
+}
+
+// ReadJSON reads a file of simbench's own into a document.
+func ReadJSON(path string, document any) error {
+	text, err := readText(path)
+	if err != nil {
+		return err
+	}
+	return placeInJSON(path, text, json.Unmarshal(text, document))
+}
+
+func readText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	var text bytes.Buffer
+	text.Grow(16 << 10) // most results
+	if _, err = text.ReadFrom(transform.NewReader(io.LimitReader(file, maxResultBytes+1), unicode.BOMOverride(transform.Nop))); text.Len() > maxResultBytes {
+		err = fmt.Errorf("%s: a result file is at most %d MiB", path, maxResultBytes>>20)
+	}
+	return text.Bytes(), err
 }
 
 // stringOrNonFinite matches strings too, so that a NaN inside one is left alone.
@@ -164,6 +223,9 @@ var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?Infinity|NaN`)
 
 // parseJSON also takes the bare NaN and Infinity that Python writes, as strings.
 func parseJSON(name string, text []byte) (doc node, err error) {
+	if json.Unmarshal(text, &doc.value) == nil { // far quicker than looking for them
+		return doc, nil
+	}
 	text = stringOrNonFinite.ReplaceAllFunc(text, func(token []byte) []byte {
 		if token[0] == '"' {
 			return token
@@ -171,17 +233,21 @@ func parseJSON(name string, text []byte) (doc node, err error) {
 		return []byte(`"NaN"`)
 	})
 	err = json.Unmarshal(text, &doc.value)
+	return doc, placeInJSON(name, text, err)
+}
+
+func placeInJSON(name string, text []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		problem := "not JSON"
 		if strings.Contains(syntax.Error(), "unexpected end") {
 			problem = "the file is truncated"
 		}
-		return doc, fmt.Errorf("%s:%d: %s: %w", name, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), problem, err)
+		return fmt.Errorf("%s:%d: %s: %w", name, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), problem, err)
 	}
 	if err != nil {
-		return doc, fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	return doc, nil
+	return nil
 }
 
 // SavePeerTestspeed keeps a line of mjwarp-testspeed's JSON in a folder, with our keys added,

@@ -31,6 +31,9 @@ type Record struct {
 	// Started says whether the kernels were cached and the device already open.
 	Started  string
 	Warnings []string
+	// Status is completed unless the file says otherwise. Command and Model are simbench's keys.
+	Status         Status
+	Command, Model string
 }
 
 // The metrics, beside the start-up phases.
@@ -48,7 +51,7 @@ const (
 func (r *Record) IsOurs() bool { return strings.HasPrefix(r.Backend, "cudasim_") }
 
 func newRecord(workflow string) *Record {
-	return &Record{Workflow: workflow, Work: map[string]string{"workflow": workflow}, Metrics: map[string]float64{}}
+	return &Record{Workflow: workflow, Status: Completed, Work: map[string]string{"workflow": workflow}, Metrics: map[string]float64{}}
 }
 
 // node is any JSON value. Looking into one that is absent gives another that is.
@@ -121,7 +124,7 @@ func (r *Record) setSeed(seed node) {
 
 func (r *Record) setStatus(status, reason node) {
 	if text := status.text(); text != "" && text != string(Completed) {
-		r.Fault = strings.TrimSuffix(fmt.Sprintf("its status is %s: %s", text, reason.text()), ": ")
+		r.Status, r.Fault = Status(text), strings.TrimSuffix(fmt.Sprintf("its status is %s: %s", text, reason.text()), ": ")
 	}
 }
 
@@ -167,6 +170,7 @@ func (r *Record) readOurs(keys node) {
 	ours := func(key string) node { return keys.at(extraPrefix + key) }
 	r.setStatus(ours("status"), ours("reason"))
 	r.setSeed(ours("seed"))
+	r.Command, r.Model = ours("command").text(), ours("model").text()
 	if seconds := ours("time_to_pass_s").number(); seconds > 0 { // it is n/a if the mark was not reached
 		r.Metrics[TimeToPass] = seconds
 	}

@@ -14,7 +14,8 @@ const MuJoCoWarp = "newton_mjwarp"
 var (
 	builtinBackends = []string{DefaultBackend}
 	// peerBackends always mean the real programs, and never label the built-in engine's results.
-	peerBackends = []string{"isaacsim_physx", MuJoCoWarp, "newton_kamino", "ovphysx"}
+	peerBackends  = []string{"isaacsim_physx", MuJoCoWarp, "newton_kamino", "ovphysx"}
+	peerRenderers = []string{"isaacsim_rtx", "ovrtx", "newton_renderer"}
 )
 
 // IsPeer reports whether the backend is another simulator. physx is short for isaacsim_physx.

@@ -63,17 +63,8 @@ func (s *Spec) CandidateRun() (spec Spec, binary string, err error) {
 }
 
 func (s *Spec) takeCandidateWord(word string) error {
-	flag, isFlag := strings.CutPrefix(word, "--")
-	if !isFlag {
-		return s.Override(word)
+	if strings.HasPrefix(word, "--") {
+		return s.takePeerFlag(word)
 	}
-	name, value, hasValue := strings.Cut(flag, "=")
-	option, found := s.option(name)
-	if !found || option.Refusal == "" || !hasValue && option.Spelling != Switch {
-		return fmt.Errorf("%s is neither an override nor a --flag=value for another simulator", word)
-	}
-	if !hasValue {
-		value = "true"
-	}
-	return option.Set(s, value)
+	return s.Override(word)
 }

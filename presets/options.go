@@ -7,42 +7,6 @@ import (
 	"time"
 )
 
-// Spelling is how an option is given on the command line.
-type Spelling int
-
-// The spellings.
-const (
-	Flag     Spelling = iota // --name VALUE
-	Switch                   // --name
-	Argument                 // VALUE
-	Override                 // KEY=VALUE
-)
-
-// Option is one thing that a user can choose.
-type Option struct {
-	Name     string
-	Aliases  []string
-	Spelling Spelling
-	Type     string // names the value in help
-	Default  string
-	Help     string
-	// Label names the option in the console's form. Options without one are not in it.
-	Label string
-	// FormDefault replaces Default in the form.
-	FormDefault string
-	Choices     []string
-	// Refusal is set on a flag that only another simulator takes, and says why ours does not.
-	Refusal string
-	Value
-
-	workflows []Workflow
-}
-
-// Options lists the options of a workflow.
-func Options(workflow Workflow) []Option {
-	return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return !slices.Contains(o.workflows, workflow) })
-}
-
 // The most environments, or worlds, and the most measured steps in a run.
 const (
 	MaxWorlds = 1 << 24
@@ -68,241 +32,318 @@ var (
 	caches     = []string{"warm", "cold"}
 )
 
-var options = append([]Option{
-	{
-		Name: "task", Type: "ID", Label: "Task", workflows: onTasks,
-		Help:  "the task to run, such as Isaac-Cartpole-Direct",
-		Value: text(func(s *Spec) *string { return &s.Task }),
-	},
-	{
-		Name: "model", Spelling: Argument, Label: "Model", workflows: onTestspeed,
-		Help:  "the MJCF file to simulate",
-		Value: text(func(s *Spec) *string { return &s.Model }),
-	},
-	{
-		Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", FormDefault: DefaultBackend, workflows: onTasks,
-		Choices: slices.Concat(builtinBackends, peerBackends),
-		Help:    "cudasim_newton, or one of Isaac Lab's backends, which runs your Isaac Lab",
-		Value:   override("physics"),
-	},
-	{
-		Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", FormDefault: DefaultBackend, workflows: onTestspeed,
-		Choices: slices.Concat(builtinBackends, []string{MuJoCoWarp}),
-		Help:    "cudasim_newton, or newton_mjwarp, which runs your mjwarp-testspeed",
-		Value:   override("physics"),
-	},
-	{
-		Name: "rl_library", Type: "NAME", Label: "RL recipe", FormDefault: libraries[0], Choices: libraries, workflows: onLearning,
-		Help:  "whose PPO recipe simbench's trainer follows: " + strings.Join(libraries, ", "),
-		Value: oneOf(libraries, func(s *Spec) *string { return &s.RLLibrary }),
-	},
-	{
-		Name: "checkpoint", Type: "FILE", Default: Latest, Label: "Checkpoint", workflows: onPlay,
-		Help:  "the model_N.pt to play, or latest for the task's newest in the log folder",
-		Value: path(func(s *Spec) *string { return &s.Checkpoint }),
-	},
-	{
-		Name: "checkpoint", Type: "FILE", Label: "Resume from", workflows: onTraining,
-		Help:  "a model_N.pt to go on from, or latest",
-		Value: path(func(s *Spec) *string { return &s.Checkpoint }),
-	},
-	{
-		Name: "presets", Spelling: Override, Type: "presets=A,B", Label: "Presets", workflows: onTasks,
-		Help:  "named groups of the task's settings, separated by commas",
-		Value: override("presets"),
-	},
-	{
-		Name: "env", Spelling: Override, Type: "env.KEY=VALUE", Label: "Settings", workflows: onTasks,
-		Help:  "single settings of the task, such as env.decimation=4",
-		Value: overrides(),
-	},
-	{
-		Name: "agent_settings", Spelling: Override, Type: "agent.KEY=VALUE", Label: "Agent settings", workflows: onLearning,
-		Help:  "single settings of the recipe, such as agent.learning_rate=3e-4",
-		Value: overrides(),
-	},
-	{
-		Name: "device", Type: "NAME", Label: "Device", workflows: Workflows(),
-		Help:  "cuda:N or cpu (default: the first GPU, or else the CPU)",
-		Value: text(func(s *Spec) *string { return &s.Device }),
-	},
-	{
-		Name: "num_envs", Type: "N", Label: "Environments", workflows: onTasks,
-		Help:  "environments stepped together (default: the task's); several, with commas, are a sweep",
-		Value: sizes(),
-	},
-	{
-		Name: "duration", Type: "TIME", Label: "Duration", FormDefault: "10s", workflows: onStepping,
-		Help:  "measure for this long, such as 10s or 2m, in place of a step count",
-		Value: duration(func(s *Spec) *time.Duration { return &s.Duration }),
-	},
-	{
-		Name: "num_steps", Aliases: []string{"num_frames"}, Type: "N", Label: "Steps", workflows: onStepping,
-		Help:  "measured steps (default 1000, for play 100, unless a duration is given)",
-		Value: whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
-	},
-	{
-		Name: "warmup_steps", Aliases: []string{"warmup_frames"}, Type: "N", Default: "50", Label: "Warm-up steps", workflows: onRuntime,
-		Help:  "extra steps before the measured ones, left out of all figures",
-		Value: whole(0, math.MaxInt32, func(s *Spec) *int { return &s.WarmupSteps }),
-	},
-	{
-		Name: "max_iterations", Type: "N", Label: "Iterations", workflows: onTraining,
-		Help:  "iterations to train for (default: the recipe's)",
-		Value: whole(1, 1e9, func(s *Spec) *int { return &s.MaxIterations }),
-	},
-	{
-		Name: "warmup_steps", Aliases: []string{"warmup_frames"}, Type: "N", Default: "1", workflows: onLearning,
-		Help:  "in play, extra steps left out of the timing; in training, first steps left out of the environment-step timing",
-		Value: whole(0, math.MaxInt32, func(s *Spec) *int { return &s.WarmupSteps }),
-	},
-	{
-		Name: "seed", Type: "N", Default: "42", Label: "Seed", workflows: onLearning,
-		Help:  "seed of the resets, the weights and the exploration",
-		Value: whole(0, 1<<53, func(s *Spec) *int { return &s.Seed }),
-	},
-	{
-		Name: "ema_alpha", Type: "X", Default: "0.1", workflows: onTraining,
-		Help:  "smoothing of the learning curves' final values",
-		Value: share(func(s *Spec) *float64 { return &s.EMAAlpha }),
-	},
-	{
-		Name: "no_series", Spelling: Switch, workflows: onTraining,
-		Help:  "leave the curves' series out of the result",
-		Value: boolean(func(s *Spec) *bool { return &s.NoSeries }),
-	},
-	{
-		Name: "check_success", Spelling: Switch, workflows: onTraining,
-		Help:  "stop once each of the last success_window success rates reaches success_threshold",
-		Value: boolean(func(s *Spec) *bool { return &s.CheckSuccess }),
-	},
-	{
-		Name: "success_threshold", Type: "X", Default: "0.3", workflows: onTraining,
-		Help:  "the success rate that counts as converged",
-		Value: share(func(s *Spec) *float64 { return &s.SuccessThreshold }),
-	},
-	{
-		Name: "success_window", Type: "N", Default: "20", workflows: onTraining,
-		Help:  "iterations over which success is judged",
-		Value: whole(1, math.MaxInt32, func(s *Spec) *int { return &s.SuccessWindow }),
-	},
-	{
-		Name: "log_dir", Type: "DIR", Default: "logs", workflows: onLearning,
-		Help:  "the folder of run directories, with their checkpoints and TensorBoard logs",
-		Value: path(func(s *Spec) *string { return &s.LogDir }),
-	},
-	{
-		Name: "seed", Type: "N", Default: "0", Label: "Seed", workflows: []Workflow{Runtime, Startup},
-		Help:  "seed of the resets and the actions",
-		Value: whole(0, 1<<53, func(s *Spec) *int { return &s.Seed }),
-	},
-	{
-		Name: "measure_sync_step", Aliases: []string{"measure_synchronized_step_breakdown"}, Spelling: Switch,
-		Label: "Breakdown", FormDefault: "false", Choices: []string{"false", "true"}, workflows: []Workflow{Runtime, Training, Play},
-		Help:  "time physics apart from the rest of a step; a slower diagnostic, not a headline rate",
-		Value: boolean(func(s *Spec) *bool { return &s.MeasureSyncStep }),
-	},
-	{
-		Name: "cache", Type: "NAME", Default: "warm", Label: "Kernel cache", Choices: caches, workflows: onStartup,
-		Help:  "warm: the kernels are cached; cold: they are compiled, in a scratch cache",
-		Value: oneOf(caches, func(s *Spec) *string { return &s.Cache }),
-	},
-	{
-		Name: "top_n", Type: "N", Label: "Top functions", workflows: onStartup,
-		Help:  "functions kept for each phase that no whitelist lists (default 30, or 5 with a whitelist)",
-		Value: whole(1, math.MaxInt32, func(s *Spec) *int { return &s.TopN }),
-	},
-	{
-		Name: "whitelist_config", Type: "FILE.yaml", Label: "Whitelist", workflows: onStartup,
-		Help:  "patterns of the functions to keep, by phase",
-		Value: path(func(s *Spec) *string { return &s.Whitelist }),
-	},
-	{
-		Name: "trace", Type: "FILE.json", Label: "Trace to", workflows: onStartup,
-		Help:  "save every span as a Chrome trace, for Perfetto",
-		Value: path(func(s *Spec) *string { return &s.Trace }),
-	},
-	{
-		Name: "benchmark_formatter", Type: "LIST", Default: "schema", Label: "Formatters", FormDefault: "schema,summary", workflows: onTasks,
-		Help:  "result files to write, separated by commas: " + strings.Join(formatters, ", "),
-		Value: list(func(s *Spec) *[]string { return &s.Formatters }, "one or more of "+strings.Join(formatters, ", "), among[string](formatters), "omniperf"),
-	},
-	{
-		Name: "output_path", Type: "DIR", Default: ".", Label: "Output folder", workflows: onTasks,
-		Help:  "folder for the result files, created if missing",
-		Value: path(func(s *Spec) *string { return &s.OutputPath }),
-	},
-	{
-		Name: "nworld", Type: "N", Default: "8192", Label: "Worlds", workflows: onTestspeed,
-		Help:  "worlds stepped together; several, with commas, are a sweep",
-		Value: sizes(),
-	},
-	{
-		Name: "nstep", Type: "N", Label: "Steps", workflows: onTestspeed,
-		Help:  "timed steps (default 1000)",
-		Value: whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
-	},
-	{
-		Name: "keyframe", Type: "N", Default: "0", Label: "Keyframe", workflows: onTestspeed,
-		Help:  "start state, if the model has keyframes; -1 for none",
-		Value: whole(-1, math.MaxInt32, func(s *Spec) *int { return &s.Keyframe }),
-	},
-	{
-		Name: "noise_std", Type: "X", Default: "0.01", Label: "Noise", workflows: onTestspeed,
-		Help:  "deviation of the control noise, as a share of half the control range",
-		Value: nonNegative(func(s *Spec) *float64 { return &s.NoiseStd }),
-	},
-	{
-		Name: "noise_rate", Type: "X", Default: "0.1", workflows: onTestspeed,
-		Help:  "correlation time of the control noise, in seconds",
-		Value: nonNegative(func(s *Spec) *float64 { return &s.NoiseRate }),
-	},
-	{
-		Name: "record", Type: "FILE.npz", Label: "Record to", workflows: onTestspeed,
-		Help:  "save the controls and states of world 0",
-		Value: path(func(s *Spec) *string { return &s.Record }),
-	},
-	{
-		Name: "format", Type: "NAME", Default: "human", workflows: onTestspeed,
-		Help:  "what is printed: human, short or json",
-		Value: oneOf([]string{"human", "short", "json"}, func(s *Spec) *string { return &s.Format }),
-	},
-	{
-		Name: "output_path", Type: "DIR", Label: "Output folder", FormDefault: ".", workflows: onTestspeed,
-		Help:  "also save the json result in this folder",
-		Value: path(func(s *Spec) *string { return &s.OutputPath }),
-	},
+const (
+	backendCaveat = "Backends solve contacts differently, so a faster one need not be simulating the same motion."
+	sizeCaveat    = "The rate grows with the size until the device is full, so compare equal sizes."
+	seedCaveat    = "One seed is one sample; it says nothing of the spread."
+	windowCaveat  = "A window under a second says little about load, and nothing about heat."
+	outputCaveat  = "History shows these files, and has no other store."
+)
 
-	{
-		Name: "evidence", Type: "LEVEL", Default: string(Explore), Label: "Evidence", Choices: levels, workflows: Workflows(),
-		Help:  "explore: one run, no basis for a claim; screening: 3 or more pairs; claim: 10 or more, of 2 s each",
-		Value: oneOf(levels, func(s *Spec) *Level { return &s.Evidence }),
-	},
-	{
-		Name: "candidate", Type: "WHAT", Label: "Candidate", workflows: Workflows(),
-		Help:  "what to compare with this run: overrides, or another simbench binary; repeatable",
-		Value: repeated(func(s *Spec) *[]string { return &s.Candidate }),
-	},
-	{
-		Name: "pairs", Type: "N", workflows: Workflows(),
-		Help:  "pairs, or repeats without a candidate (default: the level's least)",
-		Value: whole(1, 999, func(s *Spec) *int { return &s.Pairs }),
-	},
-	{
-		Name: "metric", Type: "NAME", workflows: Workflows(),
-		Help:  "what a series or a sweep judges; simbench compare --help lists the metrics",
-		Value: text(func(s *Spec) *string { return &s.Metric }),
-	},
-	{
-		Name: "isaaclab", Type: "DIR", workflows: onTasks,
-		Help:  "your Isaac Lab, for its backends (default: $ISAACLAB_PATH)",
-		Value: path(func(s *Spec) *string { return &s.IsaacLab }),
-	},
+// options is in the order of the form.
+var options []Option
 
-	// Flags of Isaac Lab's launcher that change nothing here.
-	{Name: "headless", Spelling: Switch, workflows: onTasks, Help: "accepted: every run is headless", Value: boolean(discard[bool])},
-	{
-		Name: "deterministic", Spelling: Switch, workflows: onTasks, Help: "accepted: the built-in engine is always repeatable",
-		Value: boolean(func(s *Spec) *bool { return &s.Deterministic }),
-	},
-}, peerOptions()...)
+// Some options look others up, so the table cannot be the variable's initialiser.
+func init() { options = append(table(), peerOptions()...) }
+
+func table() []Option {
+	return []Option{
+		{
+			Name: "task", Type: "ID", Label: "Task", workflows: onTasks,
+			Help:   "the task to run, such as Isaac-Cartpole-Direct",
+			Caveat: "One task's rate does not predict another's.",
+			Value:  text(func(s *Spec) *string { return &s.Task }),
+		},
+		{
+			Name: "model", Spelling: Argument, Label: "Model", Browse: []string{".xml", ".mjcf"}, workflows: onTestspeed,
+			Help:   "the MJCF file to simulate",
+			Caveat: "The rate depends on the contacts that the model's motion makes, not only on its size.",
+			Value:  text(func(s *Spec) *string { return &s.Model }),
+		},
+		{
+			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Default: DefaultBackend, workflows: onTasks,
+			Choices: slices.Concat(builtinBackends, peerBackends),
+			Help:    "cudasim_newton, or one of Isaac Lab's backends, which runs your Isaac Lab",
+			Caveat:  backendCaveat,
+			Value:   backendOverride(),
+		},
+		{
+			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Default: DefaultBackend, workflows: onTestspeed,
+			Choices: slices.Concat(builtinBackends, []string{MuJoCoWarp}),
+			Help:    "cudasim_newton, or newton_mjwarp, which runs your mjwarp-testspeed",
+			Caveat:  backendCaveat,
+			Value:   backendOverride(),
+		},
+		{
+			Name: "isaaclab", Type: "DIR", Label: "Isaac Lab", Empty: "$ISAACLAB_PATH", Browse: []string{Folder}, workflows: onTasks, when: eitherSideOnPeer,
+			Help:   "your Isaac Lab, for its backends (default: $ISAACLAB_PATH)",
+			Caveat: "simbench runs its isaaclab.sh, and installs nothing.",
+			Value:  path(func(s *Spec) *string { return &s.IsaacLab }),
+		},
+		{
+			Name: "renderer", Spelling: Override, Type: "renderer=NAME", Label: "Renderer", workflows: onTasks, when: onPeer,
+			Choices: append([]string{""}, peerRenderers...),
+			Help:    "one of Isaac Lab's renderers, with one of its backends",
+			Caveat:  "It costs nothing unless the task has a camera and --enable_cameras is given.",
+			Value:   rendererOverride(),
+		},
+		{
+			Name: "peer_flags", Spelling: Gathered, Label: "Its own flags", workflows: Workflows(), when: onPeer,
+			Help:   "flags that only the other simulator takes, as --name=value",
+			Caveat: "They are passed on unchecked.",
+			Value:  peerFlags(),
+		},
+		{
+			Name: "rl_library", Type: "NAME", Label: "RL recipe", FormDefault: libraries[0], Choices: libraries, workflows: onLearning,
+			Help:   "whose PPO recipe simbench's trainer follows: " + strings.Join(libraries, ", "),
+			Caveat: "On a built-in backend the library itself does not run, so the rate is not the library's.",
+			Value:  oneOf(libraries, func(s *Spec) *string { return &s.RLLibrary }),
+		},
+		{
+			Name: "checkpoint", Type: "FILE", Default: Latest, Label: "Checkpoint", Browse: []string{".pt"}, workflows: onPlay,
+			Help:   "the model_N.pt to play, or latest for the task's newest in the log folder",
+			Caveat: "The policy shapes the contacts, so two policies are different work.",
+			Value:  path(func(s *Spec) *string { return &s.Checkpoint }),
+		},
+		{
+			Name: "checkpoint", Type: "FILE", Label: "Resume from", Empty: "start afresh", Browse: []string{".pt"}, workflows: onTraining,
+			Help:   "a model_N.pt to go on from, or latest",
+			Caveat: "The time to the pass mark then leaves out the earlier training.",
+			Value:  path(func(s *Spec) *string { return &s.Checkpoint }),
+		},
+		{
+			Name: "presets", Spelling: Override, Type: "presets=A,B", Label: "Task presets", workflows: onTasks,
+			Help:   "named groups of the task's settings, separated by commas",
+			Caveat: "They change the work, so the rate is no longer the standard task's.",
+			Value:  presetsOverride(),
+		},
+		{
+			Name: "env", Spelling: Override, Type: "env.KEY=VALUE", Label: "Task settings", Empty: "the task's", workflows: onTasks,
+			Help:   "single settings of the task, such as env.decimation=4",
+			Caveat: "They change the work, so the rate is no longer the standard task's.",
+			Value:  settings(false),
+		},
+		{
+			Name: "agent_settings", Spelling: Override, Type: "agent.KEY=VALUE", Label: "Agent settings", Empty: "the recipe's", workflows: onLearning,
+			Help:   "single settings of the recipe, such as agent.learning_rate=3e-4",
+			Caveat: "Fewer epochs or a smaller network raise the rate without making anything faster.",
+			Value:  settings(true),
+		},
+		{
+			Name: "device", Type: "NAME", Label: "Device", Empty: "first GPU, or else cpu", workflows: Workflows(),
+			Help:   "cuda:N or cpu (default: the first GPU, or else the CPU)",
+			Caveat: "The CPU runs the same kernels, but its rate says nothing of a GPU's.",
+			Value:  text(func(s *Spec) *string { return &s.Device }),
+		},
+		{
+			Name: "num_envs", Type: "N", Label: "Environments", Empty: "the task's", workflows: onTasks,
+			Help:   "environments stepped together (default: the task's); several, with commas, are a sweep",
+			Caveat: sizeCaveat,
+			Value:  sizes(),
+		},
+		{
+			Name: "duration", Type: "TIME", Label: "Duration", FormDefault: "10s", Empty: "use the steps", workflows: onStepping,
+			when:   func(s *Spec) bool { return !eitherSideOnPeer(s) },
+			Help:   "measure for this long, such as 10s or 2m, in place of a step count",
+			Caveat: windowCaveat,
+			Value:  duration(func(s *Spec) *time.Duration { return &s.Duration }),
+		},
+		{
+			Name: "num_steps", Aliases: []string{"num_frames"}, Type: "N", Label: "Steps", workflows: onStepping,
+			Help:   "measured steps (default 1000, for play 100, unless a duration is given)",
+			Caveat: windowCaveat,
+			Value:  whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
+		},
+		{
+			Name: "warmup_steps", Aliases: []string{"warmup_frames"}, Type: "N", Default: "50", Label: "Warm-up steps", workflows: onRuntime,
+			Help:   "extra steps before the measured ones, left out of all figures",
+			Caveat: "They hide the cost of a cold start, which the startup workflow measures.",
+			Value:  whole(0, math.MaxInt32, func(s *Spec) *int { return &s.WarmupSteps }),
+		},
+		{
+			Name: "max_iterations", Type: "N", Label: "Iterations", Empty: "the recipe's", workflows: onTraining,
+			Help:   "iterations to train for (default: the recipe's)",
+			Caveat: "A short run shows the rate, not what the policy would learn.",
+			Value:  whole(1, 1e9, func(s *Spec) *int { return &s.MaxIterations }),
+		},
+		{
+			Name: "warmup_steps", Aliases: []string{"warmup_frames"}, Type: "N", Default: "1", Label: "Warm-up steps", Rare: true, workflows: onLearning,
+			Help:   "in play, extra steps left out of the timing; in training, first steps left out of the environment-step timing",
+			Caveat: "They still count towards episodes.",
+			Value:  whole(0, math.MaxInt32, func(s *Spec) *int { return &s.WarmupSteps }),
+		},
+		{
+			Name: "seed", Type: "N", Default: "42", Label: "Seed", workflows: onLearning,
+			Help:   "seed of the resets, the weights and the exploration",
+			Caveat: seedCaveat,
+			Value:  whole(0, 1<<53, func(s *Spec) *int { return &s.Seed }),
+		},
+		{
+			Name: "ema_alpha", Type: "X", Default: "0.1", Label: "Smoothing", Rare: true, workflows: onTraining,
+			Help:   "smoothing of the learning curves' final values",
+			Caveat: "A smoothed reward lags behind one that is still rising.",
+			Value:  share(func(s *Spec) *float64 { return &s.EMAAlpha }),
+		},
+		{
+			Name: "no_series", Spelling: Switch, Label: "Drop the curves", Rare: true, workflows: onTraining,
+			Help:   "leave the curves' series out of the result",
+			Caveat: "The TensorBoard log still has them.",
+			Value:  boolean(func(s *Spec) *bool { return &s.NoSeries }),
+		},
+		{
+			Name: "check_success", Spelling: Switch, Label: "Stop on success", Rare: true, workflows: onTraining,
+			Help:   "stop once each of the last success_window success rates reaches success_threshold",
+			Caveat: "Success is lasting until the time-out, not a high reward.",
+			Value:  boolean(func(s *Spec) *bool { return &s.CheckSuccess }),
+		},
+		{
+			Name: "success_threshold", Type: "X", Default: "0.3", Label: "Success rate", Rare: true, workflows: onTraining,
+			Help:   "the success rate that counts as converged",
+			Caveat: "It is not the task's pass mark, which is a reward.",
+			Value:  share(func(s *Spec) *float64 { return &s.SuccessThreshold }),
+		},
+		{
+			Name: "success_window", Type: "N", Default: "20", Label: "Success window", Rare: true, workflows: onTraining,
+			Help:   "iterations over which success is judged",
+			Caveat: "Iterations in which no episode ended do not count.",
+			Value:  whole(1, math.MaxInt32, func(s *Spec) *int { return &s.SuccessWindow }),
+		},
+		{
+			Name: "log_dir", Type: "DIR", Default: "logs", Label: "Log folder", Rare: true, Browse: []string{Folder}, workflows: onLearning, when: onBuiltin,
+			Help:   "the folder of run directories, with their checkpoints and TensorBoard logs",
+			Caveat: "The result files go to the output folder, not here.",
+			Value:  path(func(s *Spec) *string { return &s.LogDir }),
+		},
+		{
+			Name: "seed", Type: "N", Default: "0", Label: "Seed", Rare: true, workflows: []Workflow{Runtime, Startup},
+			Help:   "seed of the resets and the actions",
+			Caveat: seedCaveat,
+			Value:  whole(0, 1<<53, func(s *Spec) *int { return &s.Seed }),
+		},
+		{
+			Name: "measure_sync_step", Aliases: []string{"measure_synchronized_step_breakdown"}, Spelling: Switch,
+			Label: "Breakdown", Rare: true, workflows: []Workflow{Runtime, Training, Play},
+			Help:   "time physics apart from the rest of a step; a slower diagnostic, not a headline rate",
+			Caveat: "Its rates cannot be compared with those of an ordinary run.",
+			Value:  boolean(func(s *Spec) *bool { return &s.MeasureSyncStep }),
+		},
+		{
+			Name: "cache", Type: "NAME", Default: "warm", Label: "Kernel cache", Choices: caches, workflows: onStartup, when: onBuiltin,
+			Help:   "warm: the kernels are cached; cold: they are compiled, in a scratch cache",
+			Caveat: "Cold is not a cold machine: the driver and the file cache stay warm.",
+			Value:  oneOf(caches, func(s *Spec) *string { return &s.Cache }),
+		},
+		{
+			Name: "top_n", Type: "N", Label: "Top functions", Empty: "30, or 5 with a whitelist", workflows: onStartup,
+			Help:   "functions kept for each phase that no whitelist lists (default 30, or 5 with a whitelist)",
+			Caveat: "The top changes between runs; a whitelist gives the same rows each time.",
+			Value:  whole(1, math.MaxInt32, func(s *Spec) *int { return &s.TopN }),
+		},
+		{
+			Name: "whitelist_config", Type: "FILE.yaml", Label: "Whitelist", Browse: []string{".yaml", ".yml"}, workflows: onStartup,
+			Help:   "patterns of the functions to keep, by phase",
+			Caveat: "It chooses what is reported, not what is timed.",
+			Value:  path(func(s *Spec) *string { return &s.Whitelist }),
+		},
+		{
+			Name: "trace", Type: "FILE.json", Label: "Trace to", Rare: true, workflows: onStartup, when: oneOfOurs,
+			Help:   "save every span as a Chrome trace, for Perfetto",
+			Caveat: "It shows the host's calls, not the GPU's work.",
+			Value:  path(func(s *Spec) *string { return &s.Trace }),
+		},
+		{
+			Name: "nworld", Type: "N", Default: "8192", Label: "Worlds", workflows: onTestspeed,
+			Help:   "worlds stepped together; several, with commas, are a sweep",
+			Caveat: sizeCaveat,
+			Value:  sizes(),
+		},
+		{
+			Name: "nstep", Type: "N", Label: "Steps", Empty: "1000", workflows: onTestspeed,
+			Help:   "timed steps (default 1000)",
+			Caveat: "Nothing resets, so a longer run times more of the robot at rest.",
+			Value:  whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
+		},
+		{
+			Name: "keyframe", Type: "N", Default: "0", Label: "Keyframe", workflows: onTestspeed,
+			Help:   "start state, if the model has keyframes; -1 for none",
+			Caveat: "Another start makes other contacts, and so another rate.",
+			Value:  whole(-1, math.MaxInt32, func(s *Spec) *int { return &s.Keyframe }),
+		},
+		{
+			Name: "noise_std", Type: "X", Default: "0.01", Label: "Noise", workflows: onTestspeed,
+			Help:   "deviation of the control noise, as a share of half the control range",
+			Caveat: "Little noise is the solver's easy case, not a moving robot.",
+			Value:  nonNegative(func(s *Spec) *float64 { return &s.NoiseStd }),
+		},
+		{
+			Name: "noise_rate", Type: "X", Default: "0.1", Label: "Noise time", Rare: true, workflows: onTestspeed,
+			Help:   "correlation time of the control noise, in seconds",
+			Caveat: "It is a time, though the flag calls it a rate.",
+			Value:  nonNegative(func(s *Spec) *float64 { return &s.NoiseRate }),
+		},
+		{
+			Name: "record", Type: "FILE.npz", Label: "Record to", Rare: true, workflows: onTestspeed, when: oneOfOurs,
+			Help:   "save the controls and states of world 0",
+			Caveat: "The other worlds have other noise.",
+			Value:  path(func(s *Spec) *string { return &s.Record }),
+		},
+		{
+			Name: "format", Type: "NAME", Default: "human", workflows: onTestspeed,
+			Help:  "what is printed: human, short or json",
+			Value: oneOf([]string{"human", "short", "json"}, func(s *Spec) *string { return &s.Format }),
+		},
+
+		{
+			Name: "evidence", Type: "LEVEL", Default: string(Explore), Label: "Evidence", Choices: levels, workflows: Workflows(),
+			Help:   "explore: one run, no basis for a claim; screening: 3 or more pairs; claim: 10 or more, of 2 s each",
+			Caveat: "Repeats measure this machine's noise, not how another machine would do.",
+			Value:  oneOf(levels, func(s *Spec) *Level { return &s.Evidence }),
+		},
+		{
+			Name: "candidate", Type: "WHAT", Label: "Candidate", workflows: Workflows(),
+			Help:   "what to compare with this run: overrides, such as presets=one_substep, or another simbench binary; repeatable",
+			Caveat: "A verdict needs screening or claim, and says only which side is faster.",
+			Value:  repeated(func(s *Spec) *[]string { return &s.Candidate }),
+		},
+		{
+			Name: "pairs", Type: "N", Label: "Pairs", Empty: "the level's least", workflows: Workflows(), when: repeats,
+			Help:   "pairs, or repeats without a candidate (default: the level's least)",
+			Caveat: "Choose the number beforehand: adding pairs until a verdict appears finds false ones.",
+			Value:  whole(1, 999, func(s *Spec) *int { return &s.Pairs }),
+		},
+		{
+			Name: "metric", Type: "NAME", Label: "Metric", workflows: Workflows(), when: manyRuns,
+			Help:   "what a series or a sweep judges; simbench compare --help lists the metrics",
+			Caveat: "A verdict on one metric is none on the others.",
+			Value:  text(func(s *Spec) *string { return &s.Metric }),
+		},
+
+		{
+			Name: "benchmark_formatter", Type: "LIST", Default: "schema", Label: "Formatters", FormDefault: "schema,summary", Rare: true, workflows: onTasks,
+			Help:   "result files to write, separated by commas: " + strings.Join(formatters, ", "),
+			Caveat: "Only schema holds everything.",
+			Value:  list(func(s *Spec) *[]string { return &s.Formatters }, "one or more of "+strings.Join(formatters, ", "), among[string](formatters), "omniperf"),
+		},
+		{
+			Name: "output_path", Type: "DIR", Default: ".", Label: "Output folder", Browse: []string{Folder}, workflows: onTasks,
+			Help:   "folder for the result files, created if missing",
+			Caveat: outputCaveat,
+			Value:  path(func(s *Spec) *string { return &s.OutputPath }),
+		},
+		{
+			Name: "output_path", Type: "DIR", Label: "Output folder", FormDefault: ".", Empty: "save nothing", Browse: []string{Folder}, workflows: onTestspeed,
+			Help:   "also save the json result in this folder",
+			Caveat: outputCaveat,
+			Value:  path(func(s *Spec) *string { return &s.OutputPath }),
+		},
+
+		// Flags of Isaac Lab's launcher that change nothing here.
+		{Name: "headless", Spelling: Switch, workflows: onTasks, Help: "accepted: every run is headless", Value: boolean(discard[bool])},
+		{
+			Name: "deterministic", Spelling: Switch, Label: "Deterministic", Rare: true, workflows: onTasks, when: eitherSideOnPeer,
+			Help:   "passed on to Isaac Lab; the built-in engine is always repeatable",
+			Caveat: "It can lower Isaac Lab's rate.",
+			Value:  boolean(func(s *Spec) *bool { return &s.Deterministic }),
+		},
+	}
+}

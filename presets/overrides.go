@@ -91,3 +91,42 @@ func splitList(text string) []string {
 	}
 	return names
 }
+
+func override(key string, shown func(*Spec) string) Value {
+	return Value{Set: func(s *Spec, text string) error { return s.Override(key + "=" + text) }, shown: shown}
+}
+
+func backendOverride() Value { return override("physics", (*Spec).backend) }
+
+func presetsOverride() Value {
+	return override("presets", func(s *Spec) string {
+		selection, _ := s.Select()
+		return strings.Join(selection.Presets, ",")
+	})
+}
+
+func rendererOverride() Value {
+	return override("renderer", func(s *Spec) (renderer string) {
+		for _, argument := range s.Overrides {
+			if name, is := strings.CutPrefix(argument, "renderer="); is {
+				renderer = name
+			}
+		}
+		return renderer
+	})
+}
+
+// settings holds the agent's overrides, or all that no other option does.
+func settings(ofAgent bool) Value {
+	return Value{Set: (*Spec).Override, words: func(s *Spec) []string {
+		return slices.DeleteFunc(slices.Clone(s.Overrides), func(argument string) bool {
+			isAgent := strings.HasPrefix(argument, "agent.") && s.Workflow.Learns()
+			return isAgent != ofAgent || selectsByName(argument)
+		})
+	}}
+}
+
+func selectsByName(argument string) bool {
+	key, _, _ := strings.Cut(argument, "=")
+	return key == "physics" || key == "presets" || key == "renderer"
+}

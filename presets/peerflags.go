@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -52,4 +53,21 @@ func peerFlag(name, implied string) Value {
 		s.PeerFlags = append(slices.Clip(s.PeerFlags), flag)
 		return nil
 	}}
+}
+
+func peerFlags() Value {
+	return Value{Set: (*Spec).takePeerFlag, words: func(s *Spec) []string { return s.PeerFlags }}
+}
+
+func (s *Spec) takePeerFlag(word string) error {
+	flag, isFlag := strings.CutPrefix(word, "--")
+	name, value, hasValue := strings.Cut(flag, "=")
+	option, found := s.option(name)
+	if !isFlag || !found || option.Refusal == "" || !hasValue && option.Spelling != Switch {
+		return fmt.Errorf("%s is neither an override nor a --flag=value for another simulator", word)
+	}
+	if !hasValue {
+		value = "true"
+	}
+	return option.Set(s, value)
 }

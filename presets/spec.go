@@ -36,6 +36,17 @@ func (w Workflow) Summary() string {
 	}[w]
 }
 
+// Caveat says what the workflow's figure must not be taken for.
+func (w Workflow) Caveat() string {
+	return map[Workflow]string{
+		Runtime:   "It is no training speed: there is no policy and no learning.",
+		Training:  "A higher rate is not faster learning; the time to the pass mark is.",
+		Play:      "It is no training speed: nothing is learned.",
+		Startup:   "It says nothing of the rate once stepping has begun.",
+		Testspeed: "It is no task's rate: there are no observations, rewards or resets.",
+	}[w]
+}
+
 // Command returns the words that select the workflow on the command line.
 func (w Workflow) Command() []string {
 	if w == Testspeed {
@@ -110,7 +121,7 @@ func (w Workflow) Learns() bool { return w == Training || w == Play }
 func New(workflow Workflow) Spec {
 	spec := Spec{Workflow: workflow}
 	for _, option := range Options(workflow) {
-		if option.Default != "" {
+		if option.Default != "" && option.Spelling != Override {
 			if err := option.Set(&spec, option.Default); err != nil {
 				panic(err)
 			}
@@ -121,7 +132,7 @@ func New(workflow Workflow) Spec {
 
 func (s *Spec) option(name string) (Option, bool) {
 	options := Options(s.Workflow)
-	index := slices.IndexFunc(options, func(o Option) bool { return o.Name == name })
+	index := slices.IndexFunc(options, func(o Option) bool { return o.Name == name || slices.Contains(o.Aliases, name) })
 	if index < 0 {
 		return Option{}, false
 	}
@@ -165,38 +176,19 @@ func (s *Spec) Check() error {
 		return errors.New("--pairs needs --evidence screening or claim")
 	case s.Pairs > 0 && s.Pairs < s.Evidence.LeastPairs():
 		return fmt.Errorf("%s takes at least %d pairs, not %d", s.Evidence, s.Evidence.LeastPairs(), s.Pairs)
-	case s.Metric != "" && !s.IsSeries() && len(s.Sizes) <= 1:
+	case s.Metric != "" && !manyRuns(s):
 		return errors.New("--metric goes with --evidence, --candidate or a sweep; one run records every metric")
-	case (s.IsSeries() || len(s.Sizes) > 1) && s.Record+s.Trace != "":
+	case manyRuns(s) && s.Record+s.Trace != "":
 		return errors.New("--record and --trace name one file, so they go with one run, not with a series or a sweep")
 	}
 	return nil
-}
-
-// Args returns the command line, without the program, that asks for this spec.
-func (s *Spec) Args() []string {
-	args, defaults := s.Workflow.Command(), New(s.Workflow)
-	var positional []string
-	for _, option := range Options(s.Workflow) {
-		if option.texts == nil || slices.Equal(option.texts(s), option.texts(&defaults)) {
-			continue
-		}
-		for _, text := range option.texts(s) {
-			if option.Spelling == Argument {
-				positional = append(positional, "--", text)
-			} else {
-				args = append(args, "--"+option.Name+"="+text)
-			}
-		}
-	}
-	return slices.Concat(args, s.PeerFlags, positional, s.Overrides)
 }
 
 // PlayOf returns the spec that plays a checkpoint of this training run for a while.
 func (s *Spec) PlayOf(checkpoint string, duration time.Duration) Spec {
 	play := New(Play)
 	play.Task, play.Device, play.Sizes, play.Overrides, play.Seed = s.Task, s.Device, s.Sizes, s.Overrides, s.Seed
-	play.RLLibrary, play.OutputPath, play.Formatters = s.RLLibrary, s.OutputPath, s.Formatters
+	play.RLLibrary, play.OutputPath, play.Formatters, play.LogDir = s.RLLibrary, s.OutputPath, s.Formatters, s.LogDir
 	play.Checkpoint, play.Duration = checkpoint, duration
 	return play
 }

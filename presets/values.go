@@ -17,6 +17,9 @@ type Value struct {
 	// texts returns what Set must be given to store the present value. It is nil for the options
 	// that a Spec keeps as they were typed.
 	texts func(spec *Spec) []string
+	// words returns the values of a repeatable option, and shown the value of a single override.
+	words func(spec *Spec) []string
+	shown func(spec *Spec) string
 }
 
 // parsed makes a value from a parser, and from what the text must be if that fails.
@@ -132,20 +135,6 @@ func repeated(field func(*Spec) *[]string) Value {
 			return nil
 		},
 		texts: func(s *Spec) []string { return *field(s) },
+		words: func(s *Spec) []string { return *field(s) },
 	}
-}
-
-func override(key string) Value {
-	return Value{Set: func(s *Spec, text string) error { return s.Override(key + "=" + text) }}
-}
-
-func overrides() Value {
-	return Value{Set: func(s *Spec, text string) error {
-		for argument := range strings.FieldsSeq(text) {
-			if err := s.Override(argument); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
 }

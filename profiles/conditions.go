@@ -3,6 +3,7 @@ package profiles
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/cpu"
@@ -57,6 +58,7 @@ type Watch struct {
 	start      time.Time
 	allBusy    float64 // seconds of CPU at the start
 	ownBusy    time.Duration
+	mutex      sync.Mutex
 	conditions Conditions
 }
 
@@ -76,17 +78,27 @@ func hostBusySeconds() float64 {
 }
 
 func (w *Watch) look() {
+	processes, taken := w.gpu.computeProcesses()
+	throttled := w.gpu.throttle()
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
 	c := &w.conditions
-	if count, taken := w.gpu.computeProcesses(); taken {
-		c.OtherGPUProcesses = Reading{max(c.OtherGPUProcesses.Value, float64(count-w.ours)), true}
+	if c.Throttled |= throttled; taken {
+		c.OtherGPUProcesses = Reading{max(c.OtherGPUProcesses.Value, float64(len(processes)-w.ours)), true}
 	}
-	c.Throttled |= w.gpu.throttle()
+}
+
+// Seen returns what the looks so far have found on the GPU.
+func (w *Watch) Seen() Conditions {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.conditions
 }
 
 // Conditions takes a last look, and sums up the time since the watch began.
 func (w *Watch) Conditions() Conditions {
 	w.look()
-	c := w.conditions
+	c := w.Seen()
 	c.logicalCPUs, _ = cpu.Counts(true)
 	// The host's counters move in ticks of 10 ms.
 	const shortest = 200 * time.Millisecond

@@ -31,7 +31,7 @@ type Monitor struct {
 func NewMonitor(gpu *GPU) *Monitor { return &Monitor{gpu: gpu} }
 
 // NewGroupMonitor watches a process group in place of this process.
-func NewGroupMonitor(gpu *GPU, group int) *Monitor { return &Monitor{gpu: gpu, group: group} }
+func NewGroupMonitor(group int) *Monitor { return &Monitor{group: group} }
 
 // Sample takes the readings. The first has no CPU load, which needs an interval.
 func (m *Monitor) Sample() Sample {

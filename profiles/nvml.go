@@ -105,7 +105,16 @@ func (g *GPU) throttle() Throttle {
 	return Throttle(reasons)
 }
 
-func (g *GPU) computeProcesses() (count int, taken bool) {
-	processes, taken := query(g, "nvmlDeviceGetComputeRunningProcesses_v3", nvml.Device.GetComputeRunningProcesses)
-	return len(processes), taken
+func (g *GPU) computeProcesses() (processes []nvml.ProcessInfo, taken bool) {
+	return query(g, "nvmlDeviceGetComputeRunningProcesses_v3", nvml.Device.GetComputeRunningProcesses)
+}
+
+func (g *GPU) watts() Reading {
+	milliwatts, taken := query(g, "nvmlDeviceGetPowerUsage", nvml.Device.GetPowerUsage)
+	return Reading{float64(milliwatts) / 1000, taken}
+}
+
+func (g *GPU) celsius() Reading {
+	degrees, taken := query(g, "nvmlDeviceGetTemperature", func(d nvml.Device) (uint32, nvml.Return) { return d.GetTemperature(nvml.TEMPERATURE_GPU) })
+	return Reading{float64(degrees), taken}
 }

@@ -1,12 +1,12 @@
 package profiles
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"maps"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,6 +20,14 @@ type Whitelist map[string][]string
 
 // LoadWhitelist reads Isaac Lab's YAML. An empty file is no whitelist.
 func LoadWhitelist(path string) (Whitelist, error) {
+	document, err := readYAML(path)
+	if err != nil {
+		return nil, err
+	}
+	return whitelistOf(path, document)
+}
+
+func readYAML(path string) (*yaml.Node, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -36,6 +44,10 @@ func LoadWhitelist(path string) (Whitelist, error) {
 	if err := yaml.Unmarshal(text, &document); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return &document, nil
+}
+
+func whitelistOf(path string, document *yaml.Node) (Whitelist, error) {
 	whitelist := Whitelist{}
 	if len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null" {
 		return whitelist, nil
@@ -72,7 +84,7 @@ func (w Whitelist) Select(phase string, functions []*span.Node, topN int) (rows 
 	}
 	chosen := map[*span.Node]bool{}
 	for _, pattern := range patterns {
-		matcher, found := compilePattern(pattern), false
+		matcher, found := CompilePattern(pattern), false
 		for _, function := range functions {
 			if matcher.MatchString(function.Label) {
 				chosen[function], found = true, true
@@ -89,43 +101,46 @@ func (w Whitelist) Select(phase string, functions []*span.Node, topN int) (rows 
 	return rows, unmatched
 }
 
-// patternPart finds a closed set, in which a leading ] is a member, or else one character.
-var patternPart = regexp.MustCompile(`(?s)\[(?:!\][^\]]*|![^\]]+|\][^\]]*|[^!\]][^\]]*)\]|.`)
 
-// compilePattern follows Python's fnmatch, which unlike path.Match has no separator, no
-// escapes and no malformed patterns.
-func compilePattern(pattern string) *regexp.Regexp {
-	const nothing = `[^\x00-\x{10FFFF}]`
-	return regexp.MustCompile(`(?s)^` + patternPart.ReplaceAllStringFunc(pattern, func(part string) string {
-		switch {
-		case part == "*":
-			return ".*"
-		case part == "?":
-			return "."
-		case part[0] != '[' || len(part) == 1:
-			return regexp.QuoteMeta(part)
-		}
-		inside, negated := strings.CutPrefix(part[1:len(part)-1], "!")
-		var ranges string
-		for members := []rune(inside); len(members) > 0; {
-			low, high, used := members[0], members[0], 1
-			if len(members) >= 3 && members[1] == '-' {
-				high, used = members[2], 3
+// Encode writes Isaac Lab's YAML, with the phases in the given order. It keeps the comments that
+// the file at the path, if it is a whitelist, has on the same phases and patterns.
+func (w Whitelist) Encode(path string, order []string) ([]byte, error) {
+	document, known := &yaml.Node{Kind: yaml.DocumentNode}, map[[2]string]*yaml.Node{}
+	if old, err := readYAML(path); err == nil && len(old.Content) > 0 && old.Content[0].Kind == yaml.MappingNode {
+		document = old
+		for entry := range slices.Chunk(old.Content[0].Content, 2) {
+			known[[2]string{"", entry[0].Value}] = entry[0]
+			for _, item := range entry[1].Content {
+				known[[2]string{entry[0].Value, item.Value}] = item
 			}
-			if low <= high {
-				ranges += fmt.Sprintf(`\x{%x}-\x{%x}`, low, high)
-			}
-			members = members[used:]
 		}
-		switch {
-		case ranges == "" && negated:
-			return "."
-		case ranges == "":
-			return nothing
-		case negated:
-			return "[^" + ranges + "]"
-		default:
-			return "[" + ranges + "]"
+	}
+	scalar := func(under, text string, style yaml.Style) *yaml.Node {
+		n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Style: style}
+		if old := known[[2]string{under, text}]; old != nil {
+			n.HeadComment, n.LineComment, n.FootComment = old.HeadComment, old.LineComment, old.FootComment
 		}
-	}) + `$`)
+		return n
+	}
+	root := &yaml.Node{Kind: yaml.MappingNode}
+	for _, phase := range w.Phases(order) {
+		list := &yaml.Node{Kind: yaml.SequenceNode}
+		for _, pattern := range w[phase] {
+			list.Content = append(list.Content, scalar(phase, pattern, yaml.DoubleQuotedStyle))
+		}
+		root.Content = append(root.Content, scalar("", phase, 0), list)
+	}
+	document.Content = []*yaml.Node{root}
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := encoder.Encode(document)
+	return text.Bytes(), err
+}
+
+// Phases lists the whitelist's phases in the given order, after any that are not in it.
+func (w Whitelist) Phases(order []string) []string {
+	phases := slices.Sorted(maps.Keys(w))
+	slices.SortStableFunc(phases, func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) })
+	return phases
 }

@@ -1,9 +1,12 @@
 package profiles
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -19,7 +22,7 @@ func TestPatternsMatchAsPythonsFnmatch(t *testing.T) {
 		{"[]]", "]", true}, {"[!]]", "a", true}, {"[a-]", "-", true}, {"[z-a]", "m", false}, {"[!z-a]", "m", true},
 		{"[", "[", true}, {"[]", "[]", true}, {"[!]", "[!]", true}, {`\*`, `\x`, true}, {"[*]", "x", false},
 	} {
-		if got := compilePattern(c.pattern).MatchString(c.label); got != c.want {
+		if got := CompilePattern(c.pattern).MatchString(c.label); got != c.want {
 			t.Errorf("%q against %q: %v", c.pattern, c.label, got)
 		}
 	}
@@ -28,7 +31,7 @@ func TestPatternsMatchAsPythonsFnmatch(t *testing.T) {
 func TestNoPatternIsMalformed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.StringOf(rapid.RuneFrom([]rune("[]!^-\\*?az(\né"))).Draw(t, "pattern")
-		if label := rapid.String().Draw(t, "label"); compilePattern(pattern).MatchString(label) && !compilePattern("*"+pattern).MatchString("x"+label) {
+		if label := rapid.String().Draw(t, "label"); CompilePattern(pattern).MatchString(label) && !CompilePattern("*"+pattern).MatchString("x"+label) {
 			t.Fatal("a leading * lost the match")
 		}
 	})
@@ -49,4 +52,27 @@ func TestWhitelistsAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%q: %q, %v", text, got, err)
 		}
 	}
+}
+
+func TestASavedWhitelistReadsBackAndKeepsItsComments(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "whitelist.yaml")
+	rapid.Check(t, func(t *rapid.T) {
+		label := rapid.StringMatching(`[a-c*?[\]!:"#' -]{1,6}`).Draw(t, "label")
+		other := rapid.StringMatching(`[a-c*?[\]]{1,6}`).Draw(t, "other")
+		if exact := CompilePattern(ExactPattern(label)); !exact.MatchString(label) || exact.MatchString(other) != (other == label) {
+			t.Fatalf("%q and %q against %q", label, other, ExactPattern(label))
+		}
+		if err := os.WriteFile(path, []byte("# nightly\nsecond:\n  - kept # the slow one\n  - dropped\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		want := Whitelist{"first": {ExactPattern(label), "1"}, "second": {"kept"}, "empty": {}}
+		text, err := want.Encode(path, []string{"first", "second"})
+		if err = errors.Join(err, os.WriteFile(path, text, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := LoadWhitelist(path)
+		if err != nil || !reflect.DeepEqual(got, want) || !strings.Contains(string(text), "# nightly\nsecond:\n  - \"kept\" # the slow one") {
+			t.Fatalf("%v: %q from\n%s", err, got, text)
+		}
+	})
 }

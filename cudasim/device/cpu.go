@@ -1,6 +1,7 @@
 package device
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"sync"
@@ -20,11 +21,12 @@ var cpuOpened atomic.Bool
 type cpu struct {
 	threads int
 	cxx     hostCompiler
+	abandon <-chan struct{}
 	// unused is the RAM not yet handed out. Linux would promise more than it has, then kill us.
 	unused int
 }
 
-func openCPU(threads int) (backend, Info, error) {
+func openCPU(threads int, abandon <-chan struct{}) (backend, Info, error) {
 	cxx, err := findHostCompiler()
 	if err != nil {
 		return nil, Info{}, err
@@ -36,7 +38,7 @@ func openCPU(threads int) (backend, Info, error) {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	c := &cpu{threads: threads, cxx: cxx, unused: int(system.Totalram) * int(system.Unit)}
+	c := &cpu{threads: threads, cxx: cxx, abandon: abandon, unused: int(system.Totalram) * int(system.Unit)}
 	return c, Info{Name: "cpu", Threads: threads, Warm: cpuOpened.Swap(true)}, nil
 }
 
@@ -80,11 +82,27 @@ func (c *cpu) time(launches []launch) (time.Duration, error) {
 	return time.Since(start), err
 }
 
-type cpuGraph []launch
+type cpuGraph struct {
+	launches []launch
+	abandon  <-chan struct{}
+}
 
-func (c *cpu) capture(launches []launch) (graph, error) { return cpuGraph(launches), nil }
-func (g cpuGraph) launch() error                        { return launchAll(g) }
+func (c *cpu) capture(launches []launch) (graph, error) { return cpuGraph{launches, c.abandon}, nil }
 func (g cpuGraph) destroy() error                       { return nil }
+
+func (g cpuGraph) launch() error {
+	for _, launch := range g.launches {
+		select {
+		case <-g.abandon:
+			return context.Canceled
+		default:
+		}
+		if err := launch(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 type cpuModule struct {
 	library uintptr

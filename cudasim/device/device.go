@@ -43,6 +43,9 @@ type Options struct {
 	ExactProducts bool
 	// OnCompile is told the name of each program that misses the cache, before it is compiled.
 	OnCompile func(program string)
+	// Abandon, once closed, makes the CPU device give up a graph between its kernels, with
+	// context.Canceled. A graph can take many seconds there.
+	Abandon <-chan struct{}
 }
 
 // Device is a GPU or the CPU.
@@ -119,7 +122,7 @@ func Open(name string, options Options) (*Device, error) {
 	d := &Device{options: options}
 	var err error
 	if name == "cpu" {
-		d.backend, d.Info, err = openCPU(options.Threads)
+		d.backend, d.Info, err = openCPU(options.Threads, options.Abandon)
 	} else {
 		d.backend, d.Info, err = openGPU(name, options.ExactProducts)
 	}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -25,6 +27,14 @@ const (
 	cudaFunctionMaxDynamicShared  = 8
 	cudaAttributeMaxSharedInBlock = 97
 )
+
+// stickyErrors are those after which, by cuda.h, the process must end before it can use CUDA again.
+var stickyErrors = []uint32{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721}
+
+var faulted atomic.Bool
+
+// Faulted reports whether a GPU has had a fault that CUDA keeps until the process ends.
+func Faulted() bool { return faulted.Load() }
 
 // libcuda is the driver, loaded at run time so that building needs no toolkit.
 type libcuda struct {
@@ -66,6 +76,9 @@ func (l *libcuda) call(name string, args ...uintptr) error {
 	case name == "cuGetErrorString":
 		return errors.ErrUnsupported
 	default:
+		if slices.Contains(stickyErrors, code) {
+			faulted.Store(true)
+		}
 		var text *byte
 		_ = l.call("cuGetErrorString", uintptr(code), uintptr(unsafe.Pointer(&text))) // unknown codes have no text
 		return fmt.Errorf("%s: %s (CUDA error %d)", name, unix.BytePtrToString(text), code)

@@ -101,3 +101,25 @@ func TestCompiledFieldsEqualMuJoCos(t *testing.T) {
 		}
 	})
 }
+
+func TestPosesEqualMuJoCos(t *testing.T) {
+	simtest.EachCase(t, func(t *testing.T, c simtest.Case) {
+		model, err := mjcf.Compile(c.Path)
+		simtest.Must(t, err)
+		widened := func(name string) (values []float64) {
+			for _, value := range simtest.Values[float32](t, c, name) {
+				values = append(values, float64(value))
+			}
+			return values
+		}
+		qpos, wantPos, wantQuat := slices.Collect(slices.Chunk(widened("qpos"), len(model.Qpos0))), widened("xpos"), widened("xquat")
+		var xpos, xquat []float64
+		for state := 0; len(xpos) < len(wantPos); state++ {
+			for _, pose := range model.Poses(qpos[state]) {
+				xpos, xquat = append(xpos, pose.Pos[:]...), append(append(xquat, pose.Quat.W), pose.Quat.V[:]...)
+			}
+		}
+		simtest.Near(t, "xpos", xpos, wantPos, 1e-6)
+		simtest.Near(t, "xquat", xquat, wantQuat, 1e-6)
+	})
+}

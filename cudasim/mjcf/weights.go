@@ -26,7 +26,7 @@ func (m *Model) weigh(root Source) error {
 	if n == 0 {
 		return root.Errorf("the model has no joints, so nothing can move")
 	}
-	poses := m.restPoses()
+	poses := m.Poses(m.Qpos0)
 	jacobians := make([]jacobian, len(m.Bodies))
 	mass := mat.NewSymDense(n, nil)
 	for id, body := range m.Bodies {
@@ -73,15 +73,6 @@ func (m *Model) SetArmature(armature float64) error {
 	}
 	m.MeanInertia = 0
 	return m.weigh(m.Bodies[0].Source)
-}
-
-func (m *Model) restPoses() []Pose {
-	poses := make([]Pose, len(m.Bodies))
-	poses[0] = Identity()
-	for id := 1; id < len(poses); id++ {
-		poses[id] = poses[m.Bodies[id].Parent].Then(m.Bodies[id].Pose)
-	}
-	return poses
 }
 
 // JointsOf returns a body's joints.

@@ -113,8 +113,12 @@ type Totals struct {
 }
 
 // Totals reads the counters.
-func (w *Worlds) Totals() (Totals, error) {
-	counters, err := w.Counters.ReadAll()
+func (w *Worlds) Totals() (Totals, error) { return w.TotalsOf(w.Count) }
+
+// TotalsOf reads those of the first worlds alone.
+func (w *Worlds) TotalsOf(worlds int) (Totals, error) {
+	counters := make([]Counters, worlds)
+	err := w.Counters.Read(0, counters)
 	var t Totals
 	for _, c := range counters {
 		t.Contacts += c.TotalContacts

@@ -22,6 +22,7 @@ var (
 	simbench = flag.String("simbench", "bin/simbench", "the binary to measure")
 	shared   = flag.String("shared", "../shared", "the folder that holds models/")
 	python   = flag.String("python", "python3", "a Python with MuJoCo 3.12")
+	only     = flag.String("only", "", "measure just the rows whose names hold this text")
 )
 
 const (
@@ -40,6 +41,7 @@ type row struct {
 func rows() []row {
 	megabytes := func(x float64) string { return fmt.Sprintf("%.1f MB", x/1e6) }
 	ratio := func(x float64) string { return fmt.Sprintf("%.2fx", x) }
+	percent := func(x float64) string { return fmt.Sprintf("%.1f%%", x) }
 	const startup = output.StartupTotal
 	const rate = "steps_per_second"
 	return []row{
@@ -56,6 +58,10 @@ func rows() []row {
 		{"start to first step, Humanoid, cached", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct"), output.Seconds, 1, 0.5, 5},
 		{"  with an empty cache", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct", "--cache=cold"), output.Seconds, 15, 7, 37},
 		{"humanoid's device memory", testspeed("data_memory", humanoid, "--nstep=1"), megabytes, 100e6, 30e6, 275e6},
+		{"rate lost to the console, Cartpole", lostToConsole("Isaac-Cartpole-Direct"), percent, 3, 1, 0},
+		{"rate lost to the console, Humanoid", lostToConsole("Isaac-Humanoid-Direct"), percent, 3, 1, 0},
+		{"idle console, share of a core", idleLoad, percent, 0, 0, 0},
+		{"console's growth over 50 runs", growthOverRuns, megabytes, 0, 0, 0},
 		{"CPU humanoid over MuJoCo, 1 thread", overMuJoCo(humanoid, "0.01"), ratio, 1, 2, 0},
 		{"CPU ant over MuJoCo, 1 thread", overMuJoCo(ant, "0"), ratio, 1, 2, 0},
 	}
@@ -66,7 +72,9 @@ func main() {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	lines := []string{"Work\tsimbench\tFloor\tTarget\tMuJoCo Warp, H100\tRatio\t"}
 	for _, r := range rows() {
-		lines = append(lines, r.line())
+		if strings.Contains(r.name, *only) {
+			lines = append(lines, r.line())
+		}
 	}
 	_, err := fmt.Fprintln(table, strings.Join(lines, "\n"))
 	if err = errors.Join(err, table.Flush()); err != nil {
@@ -94,7 +102,7 @@ func (r row) line() string {
 	slices.Sort(values)
 	over := func(other float64) float64 {
 		if r.target < r.floor {
-			return other / values[1]
+			return other / max(0, values[1])
 		}
 		return values[1] / other
 	}

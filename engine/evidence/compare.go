@@ -58,6 +58,7 @@ type Report struct {
 	Metric   string `json:"metric"`
 	// Level is the evidence level that a series met.
 	Level   presets.Level `json:"evidence,omitempty"`
+	Command string        `json:"command,omitempty"` // of a series
 	Verdict Verdict       `json:"verdict"`
 	Reason  string        `json:"reason,omitempty"` // for NoVerdict
 	// Delta is the metric's change from baseline to candidate, in percent.
@@ -68,6 +69,11 @@ type Report struct {
 	Baseline     *Side     `json:"baseline"`
 	Candidate    *Side     `json:"candidate"`
 	Warnings     []string  `json:"warnings"`
+}
+
+// IsWhole reports whether a report that was read from a file has all that Compare gives one.
+func (r *Report) IsWhole() bool {
+	return r.Baseline != nil && (r.Candidate == nil || r.Delta != nil && (r.PairedDeltas == nil || len(r.PairedDeltas) == len(r.Candidate.Runs)))
 }
 
 // Compare judges the candidate, which may be empty, against the baseline. It refuses invalid
@@ -106,7 +112,7 @@ func Compare(baseline, candidate []*output.Record, options Options) (*Report, er
 
 func newSide(records []*output.Record, metric string) (*Side, error) {
 	first := records[0]
-	s := &Side{Backend: backendOf(first), Revision: first.Revision, Presets: append([]string{}, first.Presets...), Hardware: first.Hardware}
+	s := &Side{Backend: Backend(first), Revision: first.Revision, Presets: append([]string{}, first.Presets...), Hardware: first.Hardware}
 	var rewards []float64
 	for _, record := range records {
 		value, err := valueOf(record, metric)

@@ -2,13 +2,10 @@ package evidence
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/simbench/simbench/output"
 )
@@ -34,7 +31,8 @@ func (r *Report) Format(format string) (string, error) {
 
 var sideNames = []string{"baseline", "candidate"}
 
-func (r *Report) heading() string {
+// Heading says what was judged.
+func (r *Report) Heading() string {
 	heading := strings.TrimSpace(r.Workflow+" "+r.Task) + ": " + r.Metric
 	if r.Level != "" {
 		heading += ", " + r.Level.Describe()
@@ -78,7 +76,8 @@ func (r *Report) withReward(rows [][]string) [][]string {
 	return rows
 }
 
-func (r *Report) sideTable() [][]string {
+// SideTable has a heading, and a row for each side.
+func (r *Report) SideTable() [][]string {
 	rows := [][]string{{"side", "what", "runs", "mean", "deviation", "95% interval", "reward"}}
 	for i, side := range r.sides() {
 		what := slices.Concat([]string{cmp.Or(side.Backend, "unknown")}, slices.DeleteFunc(slices.Clone(side.Presets), func(name string) bool {
@@ -113,7 +112,8 @@ func (r *Report) inOrder() []listed {
 	return runs
 }
 
-func (r *Report) runTable() [][]string {
+// RunTable has a heading, and a row for each run in the order in which they ran.
+func (r *Report) RunTable() [][]string {
 	rows := [][]string{{"order", "side", "seed", r.Metric, "paired delta", "reward"}}
 	for _, run := range r.inOrder() {
 		order, delta := "n/a", ""
@@ -128,51 +128,18 @@ func (r *Report) runTable() [][]string {
 	return r.withReward(rows)
 }
 
-// Columns aligns rows of text.
-func Columns(rows [][]string) string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = oneLine(cell)
-		}
-		_, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) // a Builder takes everything
-	}
-	_ = table.Flush()
-	return trailingSpace.ReplaceAllString(text.String(), "")
-}
-
-var (
-	trailingSpace     = regexp.MustCompile(`(?m) +$`)
-	specialInMarkdown = regexp.MustCompile("[\\\\`*_\\[\\]<>|&#~]")
-)
-
-func oneLine(text string) string { return strings.ReplaceAll(output.Printable(text), "\n", " ") }
-
 // Details is the text format.
 func (r *Report) Details() string {
-	text := strings.Join([]string{oneLine(r.heading()) + "\n", Columns(r.runTable()), Columns(r.sideTable()), oneLine(r.Conclusion()) + "\n"}, "\n")
+	text := strings.Join([]string{output.OneLine(r.Heading()) + "\n", output.Columns(r.RunTable()), output.Columns(r.SideTable()), output.OneLine(r.Conclusion()) + "\n"}, "\n")
 	for _, warning := range r.Warnings {
-		text += "Warning: " + oneLine(warning) + "\n"
+		text += "Warning: " + output.OneLine(warning) + "\n"
 	}
 	return text
 }
 
 func (r *Report) markdown() string {
-	escape := func(text string) string { return specialInMarkdown.ReplaceAllString(oneLine(text), `\$0`) }
-	text := fmt.Sprintf("### %s\n\n**%s**\n", escape(r.heading()), escape(r.Conclusion()))
-	for _, rows := range [][][]string{r.sideTable(), r.runTable()} {
-		text += "\n"
-		for i, row := range rows {
-			for _, cell := range row {
-				text += "| " + escape(cell) + " "
-			}
-			if text += "|\n"; i == 0 {
-				text += strings.Repeat("|---", len(row)) + "|\n"
-			}
-		}
-	}
+	escape := output.MarkdownText
+	text := fmt.Sprintf("### %s\n\n**%s**\n\n%s\n%s", escape(r.Heading()), escape(r.Conclusion()), output.MarkdownTable(r.SideTable()), output.MarkdownTable(r.RunTable()))
 	for _, warning := range r.Warnings {
 		text += "\nWarning: " + escape(warning) + "\n"
 	}
@@ -187,13 +154,6 @@ func (r *Report) csv() (string, error) {
 		}
 		return strconv.FormatFloat(*x, 'g', -1, 64)
 	}
-	// A spreadsheet would run a cell that starts like a formula.
-	inert := func(text string) string {
-		if text = oneLine(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-			return "'" + text
-		}
-		return text
-	}
 	var low, high *float64
 	if r.Interval != nil {
 		low, high = &r.Interval.Low, &r.Interval.High
@@ -202,10 +162,8 @@ func (r *Report) csv() (string, error) {
 	for _, run := range r.inOrder() {
 		rows = append(rows, []string{
 			run.side, strconv.Itoa(run.Order), strings.TrimPrefix(optional(run.Seed, strconv.Itoa), "n/a"), r.Metric, number(&run.Value),
-			number(run.Reward), number(run.delta), string(r.Verdict), number(r.Delta), number(low), number(high), inert(run.File),
+			number(run.Reward), number(run.delta), string(r.Verdict), number(r.Delta), number(low), number(high), run.File,
 		})
 	}
-	var text strings.Builder
-	err := csv.NewWriter(&text).WriteAll(rows)
-	return text.String(), err
+	return output.CSV(rows)
 }

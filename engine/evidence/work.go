@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,15 +27,15 @@ func isSetting(field string) bool {
 
 func checkVary(fields []string) error {
 	for _, field := range fields {
-		if !slices.Contains(Variable(), field) && !isSetting(field) {
+		if !CanVary(field) {
 			return fmt.Errorf("--vary %s: the fields are %s, env.KEY and agent.KEY", field, strings.Join(Variable(), ", "))
 		}
 	}
 	return nil
 }
 
-// backendOf falls back on the overrides, since Isaac Lab's flat files have no field for it.
-func backendOf(r *output.Record) string {
+// Backend names a run's backend. It falls back on the overrides, since Isaac Lab's flat files have no field for it.
+func Backend(r *output.Record) string {
 	backend := r.Backend
 	for _, name := range r.Presets {
 		if r.Backend == "" && presets.IsBackend(name) {
@@ -96,22 +97,33 @@ func sameWork(a, b *output.Record, vary []string) (unchecked []string, err error
 	return unchecked, nil
 }
 
+// Difference is the refusal of two runs that did different work.
+type Difference struct{ Field, message string }
+
+func (d Difference) Error() string { return d.message }
+
+// CanVary reports whether Options.Vary may name the field.
+func CanVary(field string) bool { return slices.Contains(Variable(), field) || isSetting(field) }
+
 func differs(field string, a *output.Record, valueA string, b *output.Record, valueB string) error {
-	return fmt.Errorf("%s differs: it is %s in %s, and %s in %s", field, valueA, a.File, valueB, b.File)
+	return Difference{field, fmt.Sprintf("%s differs: it is %s in %s, and %s in %s", field, valueA, a.File, valueB, b.File)}
 }
+
+// Kind is the same for runs that are repeats of one thing.
+func Kind(r *output.Record) string { return fmt.Sprint(workOf(r), Backend(r), r.Revision) }
 
 // oneSide refuses a side whose runs are not repeats of one thing.
 func oneSide(records []*output.Record) error {
 	// A run that lacks a field would match two that disagree on it, so each distinct kind is kept.
 	kinds := map[string]*output.Record{}
 	for _, r := range records {
-		kind := fmt.Sprint(workOf(r), backendOf(r), r.Revision)
+		kind := Kind(r)
 		if kinds[kind] != nil {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(kinds)) {
 			if err := repeats(kinds[name], r); err != nil {
-				return fmt.Errorf("the runs of one side must be repeats, but %w", err)
+				return errors.New("the runs of one side must be repeats, but " + err.Error()) // no Difference: it cannot be varied
 			}
 		}
 		kinds[kind] = r
@@ -120,7 +132,7 @@ func oneSide(records []*output.Record) error {
 }
 
 func repeats(a, b *output.Record) error {
-	for _, field := range [][3]string{{"backend", backendOf(a), backendOf(b)}, {"revision", a.Revision, b.Revision}} {
+	for _, field := range [][3]string{{"backend", Backend(a), Backend(b)}, {"revision", a.Revision, b.Revision}} {
 		if field[1] != field[2] && field[1] != "" && field[2] != "" {
 			return differs(field[0], a, field[1], b, field[2])
 		}

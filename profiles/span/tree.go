@@ -50,10 +50,15 @@ func child(nodes *[]*Node, label string) *Node {
 // Functions sums the spans below the node by label, most own time first.
 func (n *Node) Functions() []*Node {
 	var functions []*Node
+	byLabel := map[string]*Node{}
 	var visit func(node *Node, callers []string)
 	visit = func(node *Node, callers []string) {
 		for _, inner := range node.Children {
-			total := child(&functions, inner.Label)
+			total := byLabel[inner.Label]
+			if total == nil {
+				total = &Node{Label: inner.Label}
+				byLabel[inner.Label], functions = total, append(functions, total)
+			}
 			total.Own += inner.Own
 			total.Calls += inner.Calls
 			if !slices.Contains(callers, inner.Label) { // a recursive call is already in its caller's time

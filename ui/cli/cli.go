@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -44,17 +45,13 @@ func failed(err error) error {
 
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	// The first signal lets the run save what it measured, and a later one ends the process at
 	// once. Signals in the same second are one: timeout(1) and a closing terminal both send two.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
-	root := newRoot()
-	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	err := execute(ctx, args, stdout, stderr)
 	_, isFailure := errors.AsType[failure](err)
 	switch {
 	case err == nil:
@@ -63,12 +60,27 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		say(stderr, "interrupted")
 		return exitInterrupted
 	case isFailure:
+		if bug, is := errors.AsType[engine.PanicError](err); is {
+			say(stderr, strings.ReplaceAll(bug.Stack, "\t", "    "))
+		}
 		say(stderr, err.Error())
 		return exitFailed
 	default:
 		say(stderr, err.Error())
 		return exitUsage
 	}
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	args, err := withPresetsWorkflow(args)
+	if err != nil {
+		return err
+	}
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	return root.ExecuteContext(ctx)
 }
 
 // say writes a message to the user. There is nowhere left to report that it failed.
@@ -82,6 +94,7 @@ func isTerminal(stream any) bool {
 }
 
 func newRoot() *cobra.Command {
+	var options console.Options
 	root := &cobra.Command{
 		Use:           "simbench",
 		Short:         "Benchmark GPU robot simulation",
@@ -90,12 +103,18 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if command.Flags().Changed("preset") {
+				return errors.New("--preset comes first, or after a workflow")
+			}
 			if !isTerminal(command.InOrStdin()) || !isTerminal(command.OutOrStdout()) {
 				return command.Help()
 			}
-			return failed(console.Run(command.Context(), command.OutOrStdout()))
+			return failed(console.Run(command.Context(), command.OutOrStdout(), options))
 		},
 	}
+	addPresetFlag(root)
+	root.Flags().BoolVar(&options.ASCII, "ascii", false, "draw the console in ASCII alone")
+	root.Flags().BoolVar(&options.NoMouse, "no_mouse", false, "leave the mouse to the terminal")
 	root.SetFlagErrorFunc(explainFlag)
 	benchmark := &cobra.Command{
 		Use:   "benchmark WORKFLOW",

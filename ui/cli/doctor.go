@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/simbench/simbench/engine"
-	"github.com/simbench/simbench/engine/evidence"
+	"github.com/simbench/simbench/output"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func newDoctorCommand() *cobra.Command {
 			if err := command.Context().Err(); err != nil {
 				return err
 			}
-			_, err := io.WriteString(command.OutOrStdout(), evidence.Columns(rows))
+			_, err := io.WriteString(command.OutOrStdout(), output.Columns(rows))
 			return failed(errors.Join(broken, err))
 		},
 	}

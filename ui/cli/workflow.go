@@ -13,14 +13,18 @@ import (
 	"github.com/simbench/simbench/presets"
 )
 
-// optionFlag lets pflag set an option of a spec.
+// optionFlag lets pflag set an option. It keeps the texts, which go on top of a preset.
 type optionFlag struct {
 	presets.Option
-	spec *presets.Spec
+	given *[]presets.Setting
 }
 
-func (f optionFlag) Set(text string) error { return f.Option.Set(f.spec, text) }
-func (f optionFlag) String() string        { return f.Default }
+func (f optionFlag) Set(text string) error {
+	*f.given = append(*f.given, presets.Setting{Name: f.Name, Text: text})
+	return f.Option.Set(&presets.Spec{}, text)
+}
+
+func (f optionFlag) String() string { return f.Default }
 
 func (f optionFlag) Type() string {
 	if f.Spelling == presets.Switch {
@@ -31,20 +35,19 @@ func (f optionFlag) Type() string {
 
 // newWorkflowCommand builds a command from the table of options.
 func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
-	spec := presets.New(workflow)
+	var given []presets.Setting
 	command := &cobra.Command{Use: string(workflow), Short: workflow.Summary()}
-	var positional []presets.Option
+	preset := addPresetFlag(command)
 	var overrides strings.Builder
 	aliases := map[string]string{}
 	for _, option := range presets.Options(workflow) {
 		switch option.Spelling {
 		case presets.Argument:
-			positional = append(positional, option)
 			command.Use += " " + strings.ToUpper(option.Name)
 		case presets.Override:
 			fmt.Fprintf(&overrides, "\n  %-16s %s", option.Type, option.Help)
 		case presets.Flag, presets.Switch:
-			flag := command.Flags().VarPF(optionFlag{option, &spec}, option.Name, "", option.Help)
+			flag := command.Flags().VarPF(optionFlag{option, &given}, option.Name, "", option.Help)
 			flag.Hidden = option.Refusal != ""
 			if option.Spelling == presets.Switch {
 				flag.NoOptDefVal = "true"
@@ -67,14 +70,9 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 		return pflag.NormalizedName(name)
 	})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		for i, argument := range args {
-			set := (*presets.Spec).Override
-			if i < len(positional) {
-				set = positional[i].Set
-			}
-			if err := set(&spec, argument); err != nil {
-				return err
-			}
+		spec, err := presets.Start(workflow, *preset, given, args)
+		if err != nil {
+			return err
 		}
 		return failed(run(command, spec))
 	}
@@ -111,4 +109,24 @@ func report(command *cobra.Command, spec presets.Spec, result *engine.Result) er
 		}
 	}
 	return err
+}
+
+func addPresetFlag(command *cobra.Command) *string {
+	return command.Flags().String("preset", "", "run a saved set-up, by its `NAME` or its file; other flags go on top of it")
+}
+
+// withPresetsWorkflow lets a command line that begins with --preset leave out the workflow.
+func withPresetsWorkflow(args []string) ([]string, error) {
+	if len(args) == 0 {
+		return args, nil
+	}
+	name, found := strings.CutPrefix(args[0], "--preset=")
+	if args[0] == "--preset" && len(args) > 1 {
+		name, found = args[1], true
+	}
+	if !found {
+		return args, nil
+	}
+	spec, err := presets.Load(name)
+	return append(spec.Workflow.Command(), args...), err
 }

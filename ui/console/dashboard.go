@@ -8,185 +8,202 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
-	"github.com/charmbracelet/bubbles/progress"
-	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 
 	"github.com/simbench/simbench/engine"
+	"github.com/simbench/simbench/engine/history"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
 	"github.com/simbench/simbench/profiles/span"
+	"github.com/simbench/simbench/ui/console/widget"
 )
 
-// dashboard follows a run.
+// dashboard follows a run, and then shows its result.
 type dashboard struct {
-	run            *run
-	device         string
-	notices        []string
-	part           string   // of a series or a sweep
-	feed           []string // finished parts, and the log of another simulator
-	marks          []span.Mark
-	stage          engine.Stage
-	stageStart     time.Time
-	live           engine.Live
-	fps, gpu, cpu  chart
-	reward, length chart
-	spinner        spinner.Model
-	spinning       bool
-	bar            progress.Model
+	app  *app
+	spec presets.Spec
+	grid grid
+
+	opened            engine.Opened
+	notices, warnings []string
+	log               []string
+	parts             []engine.Part
+	marks             []span.Mark
+	stage             engine.Stage
+	start, stageStart time.Time
+	live              engine.Live
+	rates, contacts   trace
+	robot             robot
+
+	stopping, paused bool
+	frozen           []string // the screen while paused
+	frozenArea       widget.Area
+	ended            *outcome
 }
 
-func newDashboard(r *run) *dashboard {
-	percent := func(x float64) string { return fmt.Sprintf("%.0f%%", x) }
-	return &dashboard{
-		run: r, stage: engine.Opening, stageStart: time.Now(),
-		fps:     chart{name: "FPS", colour: green, format: output.Scaled},
-		gpu:     chart{name: "GPU", colour: magenta, format: percent, top: 100},
-		cpu:     chart{name: "CPU", colour: blue, format: percent, top: 100},
-		reward:  chart{name: "Reward", colour: yellow, format: func(x float64) string { return fmt.Sprintf("%.4g", x) }},
-		length:  chart{name: "Episode length", colour: cyan, format: func(x float64) string { return fmt.Sprintf("%.0f", x) }},
-		spinner: spinner.New(spinner.WithSpinner(spinner.Line)),
-		bar:     progress.New(progress.WithSolidFill(string(cyan))),
-	}
+func newDashboard(a *app, spec presets.Spec) *dashboard {
+	d := &dashboard{app: a, spec: spec, stage: engine.Opening, start: time.Now(), stageStart: time.Now()}
+	d.animate()
+	return d
 }
 
-func describe(spec presets.Spec) string {
-	return fmt.Sprintf("%s · %s", spec.Workflow, output.Printable(cmp.Or(spec.Task, filepath.Base(spec.Model))))
-}
-
-func (d *dashboard) title() string {
-	return strings.TrimSuffix(describe(d.run.spec)+" · "+d.device, " · ")
-}
-
-func (d *dashboard) stepping() bool {
-	return d.stage == engine.WarmingUp || d.stage == engine.Measuring
-}
-
-func (d *dashboard) update(msg tea.Msg) (cmd tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.KeyMsg:
-		switch {
-		case key.Matches(msg, keyCancel):
-			d.run.stop()
-		case key.Matches(msg, keyQuit):
-			return send(quitMsg{})
+// animate moves the robot and the clocks, until the run and its film have both ended.
+func (d *dashboard) animate() {
+	d.app.after(engine.FramePause, func() {
+		if d.robot.advance() || d.ended == nil {
+			d.animate()
 		}
-	case spinner.TickMsg:
-		// While samples redraw the screen, the spinner would only take time from the run.
-		if d.spinning = !d.stepping(); d.spinning {
-			d.spinner, cmd = d.spinner.Update(msg)
-		}
-	case eventMsg:
-		if d.take(msg.Event); !d.spinning && !d.stepping() {
-			d.spinning, cmd = true, d.spinner.Tick
-		}
-	}
-	return cmd
+	})
 }
+
+const maxLogLines = 2000
 
 func (d *dashboard) take(event engine.Event) {
 	switch event := event.(type) {
 	case engine.Notice:
 		d.notices = append(d.notices, string(event))
 	case engine.Log:
-		d.addToFeed(output.LogLine(string(event)))
+		d.log = append(d.log[max(0, len(d.log)-maxLogLines+1):], output.LogLine(fmt.Sprintf("%.2000s", event)))
 	case engine.Part:
-		if d.part = event.Label + ": "; event.Outcome != "" {
-			d.addToFeed(d.part + event.Outcome)
-		}
+		d.takePart(event)
 	case engine.Span:
 		if event.Label == output.PythonImports { // a new process
 			d.marks = nil
 		}
 		d.marks = append(d.marks, span.Mark(event))
 	case engine.Opened:
-		d.device = strings.TrimSpace(event.Device + " " + event.Hardware)
-		d.cpu.top = 100 * float64(max(1, event.Threads))
+		d.opened = event
 	case engine.Stage:
-		d.stage, d.stageStart, d.live = event, time.Now(), engine.Live{}
+		if event != engine.Saving {
+			d.live.Steps, d.live.Done = 0, 0
+		}
+		d.stage, d.stageStart = event, time.Now()
 	case engine.Live:
+		if d.stage == engine.Measuring {
+			d.rates.add(event.FPS)
+		}
+		d.robot.queue(event.Frames)
+		if event.Glimpse != nil && event.FPS.Taken {
+			d.contacts.add(profiles.Reading{Value: event.Glimpse.Contacts, Taken: true})
+		}
+		event.Glimpse = cmp.Or(event.Glimpse, d.live.Glimpse)
 		d.live = event
-		d.fps.add(event.FPS)
-		d.gpu.add(event.GPUPercent)
-		d.cpu.add(event.CPUPercent)
-		if event.FPS.Taken {
-			d.fps.detail = "step " + output.Seconds(event.StepTime.Seconds())
+		for _, warning := range event.Warnings {
+			if !slices.Contains(d.warnings, warning) {
+				d.warnings = append(d.warnings, warning)
+			}
 		}
-		if learning := event.Learning; learning != nil {
-			d.reward.add(learning.Reward)
-			d.length.add(learning.EpisodeLength)
-			d.fps.detail = fmt.Sprintf("total, %s collection, %s environment step", output.Scaled(learning.CollectionFPS), output.Scaled(learning.StepFPS))
+	}
+}
+
+// takePart adds a part that begins, or completes the latest of its name.
+func (d *dashboard) takePart(part engine.Part) {
+	for i, begun := range slices.Backward(d.parts) {
+		if part.Outcome != "" && begun.Label == part.Label {
+			d.parts[i] = part
+			return
 		}
-		d.gpu.detail, d.cpu.detail = memory(event.GPUMemoryGB), memory(event.ResidentGB)
 	}
+	d.parts, d.stage, d.live.Done = append(d.parts, part), engine.Opening, 0
 }
 
-func (d *dashboard) addToFeed(line string) {
-	const feedLines = 4
-	d.feed = append(d.feed[max(0, len(d.feed)-feedLines+1):], line)
+func (d *dashboard) finish(ended outcome) {
+	d.ended, d.paused, d.grid.focus, d.grid.zoomed = &ended, false, "", false
 }
 
-func memory(gigabytes profiles.Reading) string {
-	if !gigabytes.Taken {
-		return "memory n/a"
-	}
-	return fmt.Sprintf("%.2f GB", gigabytes.Value)
+func (d *dashboard) title() string {
+	parts := []string{string(d.spec.Workflow), cmp.Or(d.spec.Task, filepath.Base(d.spec.Model)), strings.TrimSpace(d.opened.Device + " " + d.opened.Hardware)}
+	return strings.TrimSuffix(strings.Join(parts, " · "), " · ")
 }
 
-func (d *dashboard) unit() string {
-	if d.run.spec.Workflow == presets.Training {
-		return "iterations"
-	}
-	return "steps"
+func (d *dashboard) about() string {
+	return "The panes show samples, which are taken outside the timers; nothing in a result comes from them. " +
+		"The robot is world 0 of the run itself, filmed in short clips at half speed. " +
+		"Stopping saves what was measured, marked as interrupted."
 }
 
-func (d *dashboard) status(width int) string {
-	elapsed := fmt.Sprintf("%.1f s", time.Since(d.stageStart).Seconds())
-	switch {
-	case d.run.stopping:
-		return warningStyle.Render("stopping after this step")
-	case d.stepping():
-		before, after := d.part+string(d.stage)+" ", fmt.Sprintf("  %d %s  %s", d.live.Steps, d.unit(), elapsed)
-		const roomForCounts = 26
-		d.bar.Width = max(10, width-len(before)-max(roomForCounts, len(after)))
-		return clip(before+d.bar.ViewAs(d.live.Done)+after, width)
-	case d.stage == engine.Compiling:
-		elapsed += faintStyle.Render("  (once for each model; later runs use the cache)")
+func (d *dashboard) result() *engine.Result {
+	if d.ended == nil || d.ended.result == nil {
+		return &engine.Result{}
 	}
-	return clip(fmt.Sprintf("%s %s%s  %s", d.spinner.View(), d.part, d.stage, elapsed), width)
+	return d.ended.result
 }
 
-func (d *dashboard) view(width, height int) string {
-	header := d.status(width)
-	for _, notice := range d.notices {
-		header += "\n" + paragraph(warningStyle, notice, width)
+// trained is the checkpoint that the run saved, if it was training.
+func (d *dashboard) trained() string {
+	if b := d.result().Benchmark; b != nil && b.Learning != nil && b.Checkpoint.Value != nil {
+		return *b.Checkpoint.Value
 	}
-	for _, line := range d.feed {
-		header += "\n" + faintStyle.Render(clip(line, width))
+	return ""
+}
+
+func (d *dashboard) pickPatterns() {
+	files := slices.DeleteFunc(slices.Clone(d.result().Files), func(file string) bool { return file == d.spec.Trace })
+	entry, err := history.Read(files)
+	if err != nil {
+		d.app.warn(err.Error())
+		return
 	}
-	if len(d.marks) > 0 {
-		return header + "\n\n" + output.SpanTable(span.Tree(d.marks))
+	d.app.pickPatterns(entry, &d.spec)
+}
+
+func (d *dashboard) actions() []action {
+	// Long enough to watch, and for episodes to end.
+	const playTime = 5 * time.Second
+	a, running, result := d.app, d.ended == nil, d.result()
+	profiled := d.spec.Workflow == presets.Startup && (result.Benchmark != nil || result.Peer != nil)
+	actions := available(
+		on("esc", "stop and save", func() { d.stopping, d.paused = true, false; a.run.cancel() }).when(running && !d.grid.zoomed),
+		on("p", "play the policy", func() { a.start(d.spec.PlayOf(d.trained(), playTime)) }).when(d.trained() != ""),
+		on("w", "whitelist", d.pickPatterns).when(profiled),
+		on("r", "run again", func() { a.start(d.spec) }).when(!running),
+		on("e", "export", func() { a.export(filepath.Join(filepath.Dir(result.Files[0]), "report.md"), result.Series.Format) }).when(result.Series != nil),
+		on("esc", "to the form", func() { a.show(setupTab) }).when(!running && !d.grid.zoomed),
+	)
+	actions = available(slices.Concat(actions, d.grid.actions(), []action{
+		on("space", "pause the view", func() { d.paused = !d.paused }).when(running),
+		on("y", "copy the command", func() { a.copyText(d.spec.Command()) }).quietly(),
+	})...)
+	for i, act := range actions { // any key redraws a paused view
+		actions[i].do = func() { d.frozen = nil; act.do() }
 	}
-	rows := [][]*chart{{&d.fps}, {&d.gpu, &d.cpu}}
-	if d.run.spec.Workflow == presets.Training {
-		rows = slices.Insert(rows, 1, []*chart{&d.reward, &d.length})
+	return actions
+}
+
+func (d *dashboard) update(msg tea.Msg) {
+	d.frozen = nil
+	d.grid.update(msg)
+}
+
+func (d *dashboard) view(area widget.Area) []string {
+	if d.paused && d.frozen != nil && area == d.frozenArea {
+		return d.frozen
 	}
-	const leastForChart = 4
-	room := max(leastForChart*len(rows), height-lipgloss.Height(header))
-	for i, row := range rows {
-		var views []string
-		for j, c := range row {
-			views = append(views, c.view(portion(width, j, len(row)), portion(room, i, len(rows))))
+	const mostNotes = 3
+	head := []string{widget.Left(d.status(area.W-2), area.W-2)}
+	if d.ended == nil {
+		for _, note := range slices.Backward(slices.Concat(d.notices, d.warnings)) {
+			head = append(head, widget.Yellow(widget.Left("! "+widget.Safe(note), area.W-2)))
 		}
-		header += "\n" + lipgloss.JoinHorizontal(lipgloss.Top, views...)
 	}
-	return header
+	head = widget.Labelled("", 1, head[:min(len(head), 1+mostNotes)])
+	_, rest := area.Top(len(head))
+	d.frozen, d.frozenArea = append(head, d.grid.view(rest, d.rows(rest))...), area
+	return d.frozen
 }
 
-// portion is the i-th of n near-equal parts of a length.
-func portion(length, i, n int) int { return length*(i+1)/n - length*i/n }
+// noRun is the Run tab before the first run.
+type noRun struct{ app *app }
 
-func (d *dashboard) keys() []key.Binding { return []key.Binding{keyCancel, keyQuit} }
+func (n noRun) title() string  { return "Run" }
+func (n noRun) about() string  { return "A run shows here while it goes, and its result after it." }
+func (n noRun) update(tea.Msg) {}
+
+func (n noRun) actions() []action {
+	return []action{on("esc", "to the form", func() { n.app.show(setupTab) })}
+}
+
+func (n noRun) view(area widget.Area) []string {
+	return area.Centre("Nothing has run yet. Press 1 to set up a run, and enter there to start it.")
+}

@@ -1,101 +1,77 @@
 package console
 
 import (
-	"context"
 	"errors"
-	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/charmbracelet/bubbles/key"
-	"github.com/charmbracelet/bubbles/viewport"
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
-
-	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/engine"
+	"github.com/simbench/simbench/ui/console/widget"
 )
 
-// resultView shows how a run ended, and where its files are.
-type resultView struct {
-	spec  presets.Spec
-	ended finishedMsg
-	pager viewport.Model
-}
-
-func newResultView(spec presets.Spec, ended finishedMsg) *resultView {
-	return &resultView{spec, ended, viewport.New(0, 0)}
-}
-
-// playTime is long enough to watch, and for episodes to end.
-const playTime = 5 * time.Second
-
-// trained is the checkpoint that the run saved, if it was training.
-func (v *resultView) trained() string {
-	if r := v.ended.result; r != nil && r.Benchmark != nil && r.Benchmark.Learning != nil && r.Benchmark.Checkpoint.Value != nil {
-		return *r.Benchmark.Checkpoint.Value
-	}
-	return ""
-}
-
-func (v *resultView) title() string { return "Result · " + describe(v.spec) }
-
-func (v *resultView) update(msg tea.Msg) (cmd tea.Cmd) {
-	if press, isKey := msg.(tea.KeyMsg); isKey {
-		switch {
-		case key.Matches(press, keyBack):
-			return send(backMsg{})
-		case key.Matches(press, keyAgain):
-			return send(startMsg{v.spec})
-		case key.Matches(press, keyPlay) && v.trained() != "":
-			return send(startMsg{v.spec.PlayOf(v.trained(), playTime)})
-		case key.Matches(press, keyQuit):
-			return send(quitMsg{})
+// resultRow puts the files beside the result where there is room, and else below it.
+func (d *dashboard) resultRow(area widget.Area) row {
+	const leastForOthers = 7
+	if !roomy(area) {
+		all := func(width int) []string { return slices.Concat(d.resultLines(width), d.fileLines(width, true)) }
+		most := area.H
+		if len(d.marks) > 0 && d.result().Benchmark != nil { // the tree is the result
+			most = leastForOthers
 		}
+		return textRow(len(all(area.Inside().W)), most, textPane("Result", 1, all))
 	}
-	v.pager, cmd = v.pager.Update(msg)
-	return cmd
+	files := func(width int) []string { return d.fileLines(width, false) }
+	columns := area.Columns(1, 1)
+	height := max(len(d.resultLines(columns[0].Inside().W)), len(files(columns[1].Inside().W)))
+	return textRow(height, area.H-leastForOthers, textPane("Result", 1, d.resultLines), textPane("Files", 1, files))
 }
 
-func (v *resultView) headline(width int) string {
-	switch err := v.ended.err; {
-	case err == nil:
-		return goodStyle.Bold(true).Render("Completed")
-	case !errors.Is(err, context.Canceled):
-		return paragraph(errorStyle, "Failed: "+err.Error(), width)
-	case v.ended.result == nil:
-		return warningStyle.Render("Stopped before any step was measured; nothing was written")
+func (d *dashboard) resultLines(width int) (lines []string) {
+	if d.ended.failed() {
+		lines = widget.Wrap(widget.Red, d.ended.err.Error(), width)
+	}
+	if bug, is := errors.AsType[engine.PanicError](d.ended.err); is {
+		lines = append(lines, widget.Break(widget.Faint, strings.ReplaceAll(bug.Stack, "\t", "    "), width)...)
+	}
+	switch result := d.ended.result; {
+	case result == nil:
+	case result.Series != nil:
+		lines = append(lines, reportLines(result.Series, width)...)
+	case result.Sweep != nil:
+		lines = append(lines, sweepLines(result.Sweep, width)...)
 	default:
-		return warningStyle.Render("Stopped early; what was measured is saved")
+		details, _, _ := strings.Cut(result.Details(), "\n\n") // a start-up's tree has its own pane
+		lines = append(lines, detailLines(details, width)...)
 	}
+	for _, notice := range d.notices {
+		lines = append(lines, widget.Wrap(widget.Yellow, "! "+notice, width)...)
+	}
+	return lines
 }
 
-func (v *resultView) view(width, height int) string {
-	sections := []string{v.headline(width)}
-	if result := v.ended.result; result != nil {
-		sections = append(sections, paragraph(lipgloss.NewStyle(), strings.TrimRight(result.Details(), "\n"), width))
-		if len(result.Files) > 0 {
-			files := []string{boldStyle.Render("Files")}
-			for _, file := range result.Files {
-				if absolute, err := filepath.Abs(file); err == nil {
-					file = absolute
-				}
-				files = append(files, pathLines(file, width))
-			}
-			sections = append(sections, strings.Join(files, "\n"))
+// detailLines wraps the values of a closing report beside their labels.
+func detailLines(details string, width int) (lines []string) {
+	const indent = 26
+	for line := range strings.SplitSeq(strings.TrimRight(details, "\n"), "\n") {
+		if line[0] != ' ' || len(line) <= indent {
+			lines = append(lines, widget.Wrap(widget.Bold, line, width)...)
+			continue
 		}
+		label, paint := strings.TrimSpace(line[:indent+1]), widget.Plain
+		if label == "warning" {
+			paint = widget.Yellow
+		}
+		lines = append(lines, widget.Labelled(widget.Faint(label), indent, widget.Wrap(paint, line[indent+1:], width-indent))...)
 	}
-	v.pager.Width, v.pager.Height = width, height
-	v.pager.SetContent(strings.Join(sections, "\n\n"))
-	return v.pager.View()
+	return lines
 }
 
-func (v *resultView) keys() []key.Binding {
-	keys := []key.Binding{keyAgain, keyBack}
-	if v.trained() != "" {
-		keys = append([]key.Binding{keyPlay}, keys...)
+func (d *dashboard) fileLines(width int, headed bool) (lines []string) {
+	for _, file := range d.result().Files {
+		if headed && lines == nil {
+			lines = []string{widget.Bold("Files")}
+		}
+		lines = append(lines, widget.Break(widget.Plain, file, width)...)
 	}
-	if v.pager.TotalLineCount() > v.pager.Height {
-		keys = append(keys, keyScroll)
-	}
-	return append(keys, keyQuit)
+	return lines
 }
