@@ -13,6 +13,7 @@ const (
 	block      = 128  // parameters in an item
 	layerQuads = 128  // fours of activations in an item
 	momentRows = 1024 // rows in a partial sum
+	adamItems  = 2048 // at most, because each repeats the sum of the gradient's norm
 )
 
 type floats = device.Pointer[float32]
@@ -47,7 +48,7 @@ type progress struct {
 	Sums                 losses // over this update's minibatches
 	EpochDivergence      float32
 	// Of the current step:
-	StepSize, SecondCorrection, ActorClip, CriticClip float32
+	StepSize, SecondCorrection float32
 }
 
 type args struct {
@@ -56,7 +57,7 @@ type args struct {
 	Progress device.Pointer[progress]
 
 	Parameters, Gradients, FirstMoments, SecondMoments floats
-	PartialGradients, Statistics, Totals               floats
+	PartialGradients, Statistics, Squares              floats
 	ObservationMoments, ValueMoments, AdvantageMoments device.Pointer[moments]
 
 	// The rollout. Values has one step more, and Sigmas a row for each minibatch.
@@ -105,7 +106,7 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 	}{
 		{"TRAINING", training}, {"OBSERVATIONS", n.sizes[0]}, {"ACTIONS", n.actions}, {"NETS", n.nets}, {"NET_SIZE", n.netSize()},
 		{"INPUT_WIDTH", n.width(0)}, {"HEAD_WIDTH", n.width(n.layers())},
-		{"GROUP", group}, {"BLOCK", block}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows},
+		{"GROUP", group}, {"BLOCK", block}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows}, {"ADAM_ITEMS", adamItems},
 		{"ROLLOUT", r.Rollout}, {"GAMMA", r.Gamma}, {"LAMBDA", r.Lambda}, {"REWARD_SCALE", r.RewardScale},
 		{"CLIP_ACTIONS", r.ClipActions}, {"CLIP_OBSERVATIONS", r.ClipObservations}, {"NORMALIZED_CLIP", r.NormalizedClip},
 		{"OBS_NORMALIZATION", r.ObsNormalization}, {"VALUE_NORMALIZATION", r.ValueNormalization},

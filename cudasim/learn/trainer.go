@@ -133,12 +133,12 @@ func (t *Trainer) captureUpdate(rows int) error {
 		return err
 	}
 	splits, gradients := batch.splits(), batch.allocateLevels(1)
-	const lossStatistics = 3
+	const lossStatistics, bookkeepers = 3, 2
 	statistics, weightBlocks := t.actions+lossStatistics, t.nets*t.netSize()/block
 	a.Rows, a.Splits, a.Inputs, a.Heads, a.HeadGradients = int32(rows), int32(splits), batch.levels[0], batch.levels[t.layers()], gradients[t.layers()]
 	a.PartialGradients = device.Alloc[float32](t.scope, t.nets*splits*t.netSize()).Pointer()
 	a.Statistics = device.Alloc[float32](t.scope, statistics*itemsFor(rows, group)).Pointer()
-	a.Totals = device.Alloc[float32](t.scope, weightBlocks+statistics).Pointer()
+	a.Squares = device.Alloc[float32](t.scope, weightBlocks+t.actions).Pointer()
 	forward, backward := batch.forward(), batch.backward(gradients, a.PartialGradients, splits)
 
 	calls := t.targets()
@@ -159,9 +159,8 @@ func (t *Trainer) captureUpdate(rows int) error {
 			calls = append(calls, forward...)
 			add("differentiateLoss", itemsFor(rows, group))
 			calls = append(calls, backward...)
-			add("reduceGradients", weightBlocks+statistics)
-			add("planStep", 1)
-			add("adam", t.size()/block)
+			add("reduceGradients", bookkeepers+weightBlocks+t.actions)
+			add("adam", min(adamItems, t.size()/block))
 		}
 	}
 	t.update = t.scope.Capture(calls...)

@@ -27,24 +27,20 @@ FN float sumSplits(const Args& args, int block) {
   return team::sum(squares);
 }
 
+// The count bounds the loop, not the lane's index, so that the loads overlap.
 FN float sumRange(const float* values, int count) {
   float sum = 0;
-  UNROLL_ON_GPU(8) for (int i = team::lane(); i < count; i += TEAM) sum += values[i];
+  UNROLL_ON_GPU(16) for (int first = 0; first < count; first += TEAM) sum += first + team::lane() < count ? values[first + team::lane()] : 0;
   return team::sum(sum);
 }
 
-// An item is a block of weights or, after those, a statistic. Each leaves one number in totals:
-// a gradient's squares, or a loss.
-KERNEL(reduceGradients, Args, NoWorkspace) {
-  int statistic = item - WEIGHT_BLOCKS;
-  float total = statistic < 0 ? sumSplits(args, item) : sumRange(args.statistics + statistic * groupsOf(args), groupsOf(args));
-  if (!team::leader()) return;
-  if (statistic >= 0 && statistic < ACTIONS) {
-    float gradient = (total - ENTROPY_COEF / (MEAN_ENTROPY ? ACTIONS : 1)) * deviation(args, statistic).logSlope;
-    args.gradients[NETS * NET_SIZE + statistic] = gradient;
-    total = gradient * gradient;
-  }
-  args.totals[item] = total;
+FN float sumStatistic(const Args& args, int statistic) { return sumRange(args.statistics + statistic * groupsOf(args), groupsOf(args)); }
+
+// Finds the gradient of an action's deviation, and returns its square.
+FN float sumDeviation(const Args& args, int action) {
+  float gradient = (sumStatistic(args, action) - ENTROPY_COEF / (MEAN_ENTROPY ? ACTIONS : 1)) * deviation(args, action).logSlope;
+  if (team::leader()) args.gradients[NETS * NET_SIZE + action] = gradient;
+  return gradient * gradient;
 }
 
 // A policy that has not moved yet, whose divergence is only rounding, leaves the rate alone.
@@ -55,49 +51,66 @@ FN float adapted(float rate, float divergence) {
   return rate;
 }
 
-FN float clipFactor(float squares) { return fminf(1, MAX_GRAD_NORM / (sqrtf(squares) + 1e-6f)); }
+// Adapts the learning rate, and works out the size of Adam's step.
+FN void planStep(const Args& args) {
+  Progress& p = *args.progress;
+  float rate = p.learningRate, soFar = args.minibatch == 0 ? 0 : p.epochDivergence, sum = p.sums.divergence;
+  unsigned steps = p.adamSteps + 1;
+  float divergence = sumStatistic(args, DIVERGENCE);
+  team::sync();
+  if (!team::leader()) return;
+  p.sums.divergence = sum + divergence, p.epochDivergence = soFar + divergence / args.minibatches;
+  if (SCHEDULE_BEFORE_STEP) rate = adapted(rate, divergence);
+  p.stepSize = rate / -expm1f(steps * log1pf(BETA1 - 1));
+  p.secondCorrection = 1 / sqrtf(-expm1f(steps * log1pf(BETA2 - 1)));
+  if (SCHEDULE_AFTER_STEP) rate = adapted(rate, divergence);
+  if (SCHEDULE_EACH_EPOCH && args.minibatch == args.minibatches - 1) rate = adapted(rate, p.epochDivergence);
+  p.learningRate = rate, p.adamSteps = steps;
+}
 
-// Works out the few numbers that every parameter's step needs.
-KERNEL(planStep, Args, NoWorkspace) {
-  const float* statistics = args.totals + WEIGHT_BLOCKS;
-  float actor = sumRange(args.totals, NET_BLOCKS) + sumRange(statistics, ACTIONS);
-  float critic = sumRange(args.totals + NET_BLOCKS, WEIGHT_BLOCKS - NET_BLOCKS);
-  float entropy = 0;
+FN void logLosses(const Args& args) {
+  float surrogate = sumStatistic(args, SURROGATE), value = sumStatistic(args, VALUE_LOSS), entropy = 0;
   each<ACTIONS>([&](Item action) {
     float sigma = deviation(args, action).sigma;
     entropy += 0.5f + LOG_ROOT_TWO_PI + logf(sigma);
     if (KL_PREVIOUS_PASS) args.sigmas[args.minibatch * ACTIONS + action] = sigma;
   });
   entropy = team::sum(entropy) / (MEAN_ENTROPY ? ACTIONS : 1);
-  if (!team::leader()) return;
-
-  Progress p = *args.progress;
-  float divergence = statistics[DIVERGENCE];
-  p.sums = {p.sums.surrogate + statistics[SURROGATE], p.sums.value + statistics[VALUE_LOSS], p.sums.entropy + entropy, p.sums.divergence + divergence};
-  p.actorClip = clipFactor(CLIP_APART ? actor : actor + critic), p.criticClip = CLIP_APART ? clipFactor(critic) : p.actorClip;
-  if (SCHEDULE_BEFORE_STEP) p.learningRate = adapted(p.learningRate, divergence);
-  p.adamSteps++;
-  p.stepSize = p.learningRate / -expm1f(p.adamSteps * log1pf(BETA1 - 1));
-  p.secondCorrection = 1 / sqrtf(-expm1f(p.adamSteps * log1pf(BETA2 - 1)));
-  p.epochDivergence = (args.minibatch == 0 ? 0 : p.epochDivergence) + divergence / args.minibatches;
-  if (SCHEDULE_AFTER_STEP) p.learningRate = adapted(p.learningRate, divergence);
-  if (SCHEDULE_EACH_EPOCH && args.minibatch == args.minibatches - 1) p.learningRate = adapted(p.learningRate, p.epochDivergence);
-  *args.progress = p;
+  Losses& sums = args.progress->sums;
+  if (team::leader()) sums.surrogate += surrogate, sums.value += value, sums.entropy += entropy;
 }
 
-// An item is a block of parameters.
+// The first two items keep the books, each in its own fields of the progress. Each of the rest
+// sums a block of weights or a deviation, and leaves the squares of its gradient.
+KERNEL(reduceGradients, Args, NoWorkspace) {
+  if (item == 0) return planStep(args);
+  if (item == 1) return logLosses(args);
+  int part = item - 2;
+  float squares = part < WEIGHT_BLOCKS ? sumSplits(args, part) : sumDeviation(args, part - WEIGHT_BLOCKS);
+  if (team::leader()) args.squares[part] = squares;
+}
+
+FN float clipFactor(float squares) { return fminf(1, MAX_GRAD_NORM / (sqrtf(squares) + 1e-6f)); }
+
+// Every item finds the gradient's norms for itself, which takes less time than a launch would.
+// It then steps every ADAM_ITEMS-th block of parameters.
 KERNEL(adam, Args, NoWorkspace) {
   Progress p = *args.progress;
-  float factor = item >= NET_BLOCKS && item < WEIGHT_BLOCKS ? p.criticClip : p.actorClip;
-  each<BLOCK / 4>([&](Item i) {
-    auto quad = [&](float* array) -> Quad& { return reinterpret_cast<Quad*>(array)[item * (BLOCK / 4) + i]; };
-    Quad gradient = quad(args.gradients), first = quad(args.firstMoments), second = quad(args.secondMoments), parameter = quad(args.parameters);
-    UNROLL for (int k = 0; k < 4; k++) {
-      float g = factor * gradient.at[k];
-      first.at[k] += (1 - BETA1) * (g - first.at[k]);
-      second.at[k] += (1 - BETA2) * (g * g - second.at[k]);
-      parameter.at[k] -= p.stepSize * first.at[k] / (sqrtf(second.at[k]) * p.secondCorrection + ADAM_EPSILON);
-    }
-    quad(args.firstMoments) = first, quad(args.secondMoments) = second, quad(args.parameters) = parameter;
-  });
+  float actor = sumRange(args.squares, NET_BLOCKS) + sumRange(args.squares + WEIGHT_BLOCKS, ACTIONS);
+  float critic = sumRange(args.squares + NET_BLOCKS, WEIGHT_BLOCKS - NET_BLOCKS);
+  for (int block = item; block * BLOCK < NETS * NET_SIZE + ACTIONS; block += ADAM_ITEMS) {
+    bool ofCritic = block * BLOCK >= NET_SIZE && block * BLOCK < NETS * NET_SIZE;
+    float factor = clipFactor(!CLIP_APART ? actor + critic : ofCritic ? critic : actor);
+    each<BLOCK / 4>([&](Item i) {
+      auto quad = [&](float* array) -> Quad& { return reinterpret_cast<Quad*>(array)[block * (BLOCK / 4) + i]; };
+      Quad gradient = quad(args.gradients), first = quad(args.firstMoments), second = quad(args.secondMoments), parameter = quad(args.parameters);
+      UNROLL for (int k = 0; k < 4; k++) {
+        float g = factor * gradient.at[k];
+        first.at[k] += (1 - BETA1) * (g - first.at[k]);
+        second.at[k] += (1 - BETA2) * (g * g - second.at[k]);
+        parameter.at[k] -= p.stepSize * first.at[k] / (sqrtf(second.at[k]) * p.secondCorrection + ADAM_EPSILON);
+      }
+      quad(args.firstMoments) = first, quad(args.secondMoments) = second, quad(args.parameters) = parameter;
+    });
+  }
 }
