@@ -60,6 +60,34 @@ func TestCallsAndGraphsReachEveryItem(t *testing.T) {
 	})
 }
 
+func TestATeamMultipliesMatrices(t *testing.T) {
+	const rows, inner, columns = 37, 11, 21
+	want := make([]float32, (rows+1)*columns)
+	for i := range rows * columns {
+		for k := range inner {
+			want[i] += float32((i/columns - 3*k) * (k * (i % columns) % 7))
+		}
+	}
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		programs := []device.Program{sampleProgram(t, d)}
+		if d.Info.GPU != nil {
+			// Only a whole warp has the tensor cores.
+			programs = append(programs, sampleProgram(t, d))
+			simtest.Must(t, programs[1].SetTarget(device.Target{Team: device.WarpSize}))
+		}
+		for _, program := range programs {
+			scope := newScope(t, d)
+			values := device.Alloc[float32](scope, len(want))
+			call := device.Bind(scope.Load(t.Context(), program), "multiplySmall", &sampleArgs{values.Pointer(), 1}, 1)
+			simtest.Must(t, scope.Err())
+			simtest.Must(t, call.Run())
+			got, err := values.ReadAll()
+			simtest.Must(t, err)
+			simtest.Near(t, "product", got, want, 0)
+		}
+	})
+}
+
 func TestAKernelOfKnownDurationIsTimedAtThatDuration(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 		const duration = 20 * time.Millisecond

@@ -85,6 +85,7 @@ func openGPU(name string, exactProducts bool) (backend, Info, error) {
 	if g.nvrtc, err = FindNVRTC(g.cuda, found.Major*10+found.Minor); err != nil {
 		return nil, Info{}, err
 	}
+	g.nvrtc.exactProducts = exactProducts
 	if g.driver, err = loadDriver(); err != nil {
 		return nil, Info{}, err
 	}

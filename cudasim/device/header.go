@@ -39,10 +39,14 @@ func (h *Header) printf(format string, args ...any) {
 	fmt.Fprintf(&h.text, format, args...)
 }
 
-// Constant declares a number or a boolean.
+// Constant declares a number, a boolean or a slice of them.
 func (h *Header) Constant(name string, value any) {
 	v := reflect.ValueOf(value)
-	h.printf("constexpr %s %s = %s;\n", cppType(v.Type()), name, cppLiteral(v))
+	t := v.Type()
+	if t.Kind() == reflect.Slice {
+		t, name = t.Elem(), name+"[]"
+	}
+	h.printf("constexpr %s %s = %s;\n", cppType(t), name, cppLiteral(v))
 }
 
 // Declare declares the struct T with the same memory layout, for kernel arguments and buffers.
@@ -121,7 +125,7 @@ func cppLiteral(v reflect.Value) string {
 		return strconv.FormatUint(v.Uint(), 10)
 	case v.Kind() == reflect.Bool:
 		return strconv.FormatBool(v.Bool())
-	case v.Kind() == reflect.Array:
+	case v.Kind() == reflect.Array || v.Kind() == reflect.Slice:
 		for _, element := range v.Seq2() {
 			parts = append(parts, cppLiteral(element))
 		}

@@ -16,8 +16,9 @@ import (
 
 // NVRTC compiles programs for one GPU architecture. It needs neither a GPU nor a driver.
 type NVRTC struct {
-	path, file   string
-	architecture int
+	path, file    string
+	architecture  int
+	exactProducts bool
 }
 
 // FindNVRTC locates, without loading it, an NVRTC whose code runs on a driver for CUDA major
@@ -29,13 +30,13 @@ func FindNVRTC(cuda, architecture int) (NVRTC, error) {
 		if err != nil {
 			return NVRTC{}, fmt.Errorf("SIMBENCH_NVRTC: %w", err)
 		}
-		return NVRTC{path, file, architecture}, nil
+		return NVRTC{path: path, file: file, architecture: architecture}, nil
 	}
 	if cuda < oldestCUDA {
 		return NVRTC{}, fmt.Errorf("the NVIDIA driver supports CUDA %d; update it to one for CUDA %d or later", cuda, oldestCUDA)
 	}
 	if path, file, found := findLibrary("nvrtc", cuda); found {
-		return NVRTC{path, file, architecture}, nil
+		return NVRTC{path: path, file: file, architecture: architecture}, nil
 	}
 	return NVRTC{}, fmt.Errorf("NVRTC (libnvrtc.so.%d), which compiles the kernels, was not found. Install it with "+
 		"`conda install -c conda-forge cuda-nvrtc cuda-version=%d` or with the CUDA toolkit, then activate that "+
@@ -48,10 +49,14 @@ func (n NVRTC) name() string {
 }
 
 func (n NVRTC) flags() []string {
-	return []string{
+	flags := []string{
 		fmt.Sprintf("--gpu-architecture=sm_%d", n.architecture), "--std=c++17", "--device-as-default-execution-space",
 		"--use_fast_math", "--generate-line-info", "--ptxas-options=-v",
 	}
+	if n.exactProducts {
+		flags = append(flags, "--define-macro=EXACT_PRODUCTS")
+	}
+	return flags
 }
 
 func (n NVRTC) identity() string { return fmt.Sprint(n.file, n.flags()) }

@@ -17,7 +17,7 @@ import (
 	"github.com/simbench/simbench/profiles/span"
 )
 
-//go:embed team.cuh random.cuh
+//go:embed team.cuh random.cuh product.cuh
 var prelude embed.FS
 
 // Program is one translation unit: a main file and the files that it may include.
@@ -27,7 +27,7 @@ type Program struct {
 	Files map[string]string // text by file name
 }
 
-// NewProgram gathers team.cuh, random.cuh and the .cu and .cuh files of the given trees, by base name.
+// NewProgram gathers this package's .cuh files and the .cu and .cuh files of the given trees, by base name.
 func NewProgram(name, main string, trees ...fs.FS) (Program, error) {
 	defer span.Begin("cudasim.device", "NewProgram").End()
 	p := Program{Name: name, Main: main, Files: map[string]string{}}

@@ -56,10 +56,11 @@ FN T broadcast(T value, int from) {
   return TEAM == 1 ? value : __shfl_sync(members(), value, from, TEAM);
 }
 
-// The order of additions is fixed, and every lane gets the same bits.
-template <class T>
+// The order of additions is fixed, and every lane gets the same bits. With a STRIDE, there is a
+// separate sum for each remainder of the lane by it.
+template <int STRIDE = 1, class T>
 FN T sum(T value) {
-  UNROLL for (int distance = TEAM / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(members(), value, distance);
+  UNROLL for (int distance = TEAM / 2; distance >= STRIDE; distance /= 2) value += __shfl_xor_sync(members(), value, distance);
   return value;
 }
 
@@ -89,7 +90,7 @@ FN int countBits(unsigned bits) { return bits; }
 template <class T>
 FN T broadcast(T value, int) { return value; }
 
-template <class T>
+template <int STRIDE = 1, class T>
 FN T sum(T value) { return value; }
 
 FN bool tryLock(int* lock) {

@@ -37,30 +37,11 @@ func (a *agent) build(ctx context.Context, d *device.Device, env Environment, n 
 	a.observed = device.Alloc[moments](a.scope, env.observations())
 	a.episodes = device.Alloc[episodeLog](a.scope, a.rows)
 	a.parameters = a.weights.Pointer()
-	if err := a.runOnce(a.prepare()); err != nil {
-		return err
-	}
 	a.args = args{
 		Env:      envArgs{env.Observations.Pointer(), env.Actions.Pointer(), env.Rewards.Pointer(), env.Terminated.Pointer(), env.TimedOut.Pointer()},
-		Episodes: a.episodes.Pointer(), Parameters: a.parameters, ObservationMoments: a.observed.Pointer(),
-		Inputs: a.levels[0], Heads: a.levels[n.layers()], Envs: int32(a.rows), Rows: int32(a.rows),
+		Episodes: a.episodes.Pointer(), Parameters: a.parameters, ObservationMoments: a.observed.Pointer(), Envs: int32(a.rows),
 	}
-	return nil
-}
-
-func (a *agent) runOnce(calls []device.Call) error {
-	err := a.scope.Err()
-	for i := 0; i < len(calls) && err == nil; i++ {
-		err = calls[i].Run()
-	}
-	return err
-}
-
-// overEnvs binds a kernel that takes the environments in groups, at a step of the rollout.
-func (a *agent) overEnvs(kernel string, step int) device.Call {
-	at := a.args
-	at.Step = int32(step)
-	return device.Bind(a.module, kernel, &at, itemsFor(a.rows, group))
+	return a.prepare(&a.args)
 }
 
 // Close frees the agent.

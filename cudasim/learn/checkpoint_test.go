@@ -37,7 +37,7 @@ func checkActions(t *testing.T, d *device.Device, path string, observations, wan
 }
 
 func TestEveryVersionOfRslRlGivesPyTorchsActions(t *testing.T) {
-	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+	eachPass(t, func(t *testing.T, d *device.Device) {
 		for version := 2; version <= 4; version++ {
 			checkActions(t, d, fmt.Sprintf("testdata/rsl_rl_%d.pt", version),
 				simtest.Array[float32](t, "testdata/actions.npz", "observations"), simtest.Array[float32](t, "testdata/actions.npz", "actions"), 4)
@@ -47,7 +47,7 @@ func TestEveryVersionOfRslRlGivesPyTorchsActions(t *testing.T) {
 
 func TestTheRealLibrarysCheckpointGivesItsStatedActions(t *testing.T) {
 	path := simtest.Shared(t, "samples/rsl_rl_cartpole.pt")
-	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+	eachPass(t, func(t *testing.T, d *device.Device) {
 		checkActions(t, d, path, []float32{0, 0.1, 0, 0, 1, -0.3, 0.5, 0.2, -2, 0.6, -1, -1}, []float32{-0.797100, 2.266024, -1.773967}, 3)
 	})
 	if c, err := LoadCheckpoint(path); err != nil || c.Iteration != 149 || c.AdamSteps != 150*5*4 || c.LearningRate != 0.01 {

@@ -42,7 +42,7 @@ func TestTheCartpoleLearns(t *testing.T) {
 }
 
 func TestOneSeedGivesOneCheckpoint(t *testing.T) {
-	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+	eachPass(t, func(t *testing.T, d *device.Device) {
 		_, first := trainCartpole(t, d, 5, 3)
 		_, again := trainCartpole(t, d, 5, 3)
 		_, other := trainCartpole(t, d, 6, 3)

@@ -12,13 +12,32 @@ type network struct {
 	sizes   []int // the observations, and then each hidden layer
 	actions int
 	nets    int
+	// fused says that one kernel makes a whole pass. Otherwise each layer has its own launches.
+	fused bool
 }
 
+// fusedBytes is the most that a fused pass may keep in shared memory. Tests lower it.
+var fusedBytes = 48 << 10
+
 func newNetwork(observations int, hidden []int, actions, nets int) network {
-	return network{slices.Concat([]int{observations}, hidden), actions, nets}
+	n := network{sizes: slices.Concat([]int{observations}, hidden), actions: actions, nets: nets}
+	// The size of Pass in fused.cu: a net's weights, a group's levels and its head's gradient.
+	numbers := n.netSize() + group*n.width(n.layers())
+	for _, width := range n.eachLevel(n.width) {
+		numbers += group * width
+	}
+	n.fused = 4*numbers <= fusedBytes
+	return n
 }
 
 func (n network) layers() int { return len(n.sizes) }
+
+func (n network) eachLevel(of func(level int) int) (values []int) {
+	for level := range n.layers() + 1 {
+		values = append(values, of(level))
+	}
+	return values
+}
 
 // units is the size of a level: the input of that layer or, at the last, the head.
 func (n network) units(level int) int {
@@ -50,14 +69,24 @@ func (n network) netSize() int { return itemsFor(n.offset(n.layers()), block) * 
 // size counts all the parameters, with the deviations' after the nets.
 func (n network) size() int { return n.nets*n.netSize() + itemsFor(n.actions, block)*block }
 
-// pass is the memory for running the networks over some rows.
+// slice is how many weights an item sums the gradients of. A fused pass has few weights and many
+// splits, so only thin slices fill a GPU.
+func (n network) slice() int {
+	if n.fused {
+		return 8
+	}
+	return block
+}
+
+// pass runs the networks over some rows.
 type pass struct {
 	network
 	scope      *device.Scope
 	module     device.Module
 	parameters floats
 	rows       int
-	levels     []floats
+	// The activations and their gradients, unless the pass is fused.
+	levels, slopes []floats
 }
 
 func (p *pass) allocateLevels(from int) []floats {
@@ -68,14 +97,57 @@ func (p *pass) allocateLevels(from int) []floats {
 	return levels
 }
 
-// prepare allocates the activations, and returns the calls that must run once before their use.
-func (p *pass) prepare() (calls []device.Call) {
+// prepare allocates the activations, and points the arguments at the pass.
+func (p *pass) prepare(a *args) error {
+	a.Rows = int32(p.rows)
+	if p.fused {
+		return p.scope.Err()
+	}
 	p.levels = p.allocateLevels(0)
+	a.Inputs, a.Heads = p.levels[0], p.levels[p.layers()]
 	for level, size := range p.sizes {
 		column := &columnArgs{p.levels[level].Add(size), int32(p.nets * p.rows), int32(p.width(level))}
-		calls = append(calls, device.Bind(p.module, "setConstantColumn", column, itemsFor(p.nets*p.rows, group)))
+		call := device.Bind(p.module, "setConstantColumn", column, itemsFor(p.nets*p.rows, group))
+		if err := p.scope.Err(); err != nil {
+			return err
+		}
+		if err := call.Run(); err != nil {
+			return err
+		}
 	}
-	return calls
+	return nil
+}
+
+// overGroups binds a kernel that has so many items for each group of rows.
+func (p *pass) overGroups(kernel string, a args, each int) device.Call {
+	return device.Bind(p.module, kernel, &a, each*itemsFor(p.rows, group))
+}
+
+// acting returns the calls that turn the environments' observations into their actions.
+func (p *pass) acting(a args) []device.Call {
+	if p.fused {
+		return []device.Call{p.overGroups("act", a, p.nets)}
+	}
+	return slices.Concat([]device.Call{p.overGroups("feedObservations", a, 1)}, p.forward(), []device.Call{p.overGroups("actOnHeads", a, p.nets)})
+}
+
+// prepareGradients is prepare for the way back.
+func (p *pass) prepareGradients(a *args) {
+	splits := p.splits()
+	a.Splits, a.PartialGradients = int32(splits), device.Alloc[float32](p.scope, p.nets*splits*p.netSize()).Pointer()
+	if !p.fused {
+		p.slopes = p.allocateLevels(1)
+		a.HeadGradients = p.slopes[p.layers()]
+	}
+}
+
+// differentiating returns the calls that find a minibatch's gradient, in a part for each split.
+func (p *pass) differentiating(a args) []device.Call {
+	if p.fused {
+		return []device.Call{p.overGroups("differentiate", a, p.nets)}
+	}
+	return slices.Concat([]device.Call{p.overGroups("feedMinibatch", a, 1)}, p.forward(),
+		[]device.Call{p.overGroups("differentiateHeads", a, p.nets)}, p.backward(a.PartialGradients))
 }
 
 // rowsOf views a level as matrices of so many rows.
@@ -112,25 +184,29 @@ func (p *pass) forward() (calls []device.Call) {
 
 // backward takes the head's gradient, at the last of the levels, down to the weights. A weight's
 // gradient is a small matrix summed over many rows, so the rows are split to fill the device.
-func (p *pass) backward(gradients []floats, partials floats, splits int) (calls []device.Call) {
+func (p *pass) backward(partials floats) (calls []device.Call) {
+	splits := p.splits()
 	for layer := p.layers() - 1; layer >= 0; layer-- {
 		calls = append(calls, p.scope.Multiply(device.Product{
-			A: transposed(p.rowsOf(gradients, layer+1, p.rows/splits)), B: p.rowsOf(p.levels, layer, p.rows/splits), C: p.layerOf(partials, layer),
+			A: transposed(p.rowsOf(p.slopes, layer+1, p.rows/splits)), B: p.rowsOf(p.levels, layer, p.rows/splits), C: p.layerOf(partials, layer),
 			Rows: p.units(layer + 1), Inner: p.rows / splits, Columns: p.width(layer), Batch: p.nets * splits,
 		}))
 		if layer > 0 {
 			calls = append(calls, p.scope.Multiply(device.Product{
-				A: p.rowsOf(gradients, layer+1, p.rows), B: p.layerOf(p.parameters, layer), C: p.rowsOf(gradients, layer, p.rows),
+				A: p.rowsOf(p.slopes, layer+1, p.rows), B: p.layerOf(p.parameters, layer), C: p.rowsOf(p.slopes, layer, p.rows),
 				Rows: p.rows, Inner: p.units(layer + 1), Columns: p.units(layer), Batch: p.nets,
-			}), p.elementwise("backpropagate", gradients[layer], layer))
+			}), p.elementwise("backpropagate", p.slopes[layer], layer))
 		}
 	}
 	return calls
 }
 
-// splits is the largest divisor of the rows that leaves each split worth a product, and all the
-// partial gradients within a GPU's cache.
+// splits is a fused pass's groups. Otherwise it is the largest divisor of the rows that leaves each
+// split worth a product, and all the partial gradients within a GPU's cache.
 func (p *pass) splits() int {
+	if p.fused {
+		return itemsFor(p.rows, group)
+	}
 	const most, leastRows, mostPartials = 64, 256, 5 << 20
 	splits := max(1, min(most, p.rows/leastRows, mostPartials/(p.nets*p.netSize())))
 	for p.rows%splits != 0 {

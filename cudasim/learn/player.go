@@ -3,7 +3,6 @@ package learn
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
 )
@@ -24,8 +23,8 @@ func NewPlayer(ctx context.Context, d *device.Device, env Environment, recipe Re
 	p := &Player{agent: agent{pass: pass{scope: d.NewScope()}, recipe: recipe}}
 	err := p.build(ctx, d, env, newNetwork(env.observations(), hidden(checkpoint.Actor), env.actions(), 1), false)
 	if err == nil {
-		p.act = p.scope.Capture(slices.Concat([]device.Call{p.overEnvs("observe", 0)}, p.forward(), []device.Call{p.overEnvs("actOnMeans", 0)})...)
-		p.record = p.scope.Capture(p.overEnvs("record", 0))
+		p.act = p.scope.Capture(p.acting(p.args)...)
+		p.record = p.scope.Capture(p.overGroups("record", p.args, 1))
 		err = errors.Join(p.scope.Err(), p.weights.Write(0, p.pack(Weights{Actor: checkpoint.Actor})), checkpoint.Observations.write(p.observed))
 	}
 	if err != nil {

@@ -66,7 +66,7 @@ type args struct {
 	Endings                                        device.Pointer[uint8]
 	Order                                          device.Pointer[int32]
 
-	// The two ends of a pass through the networks, over Rows.
+	// The two ends of a layered pass through the networks, over Rows.
 	Inputs, Heads, HeadGradients floats
 
 	Seed                            uint64
@@ -95,7 +95,11 @@ type momentsArgs struct {
 }
 
 func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, error) {
-	program, err := device.NewProgram("PPO", "learn.cu", files)
+	main, residentWarps := "layered.cu", 16
+	if n.fused {
+		main, residentWarps = "fused.cu", 8
+	}
+	program, err := device.NewProgram("PPO", main, files)
 	if err != nil {
 		return program, err
 	}
@@ -105,8 +109,8 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 		value any
 	}{
 		{"TRAINING", training}, {"OBSERVATIONS", n.sizes[0]}, {"ACTIONS", n.actions}, {"NETS", n.nets}, {"NET_SIZE", n.netSize()},
-		{"INPUT_WIDTH", n.width(0)}, {"HEAD_WIDTH", n.width(n.layers())},
-		{"GROUP", group}, {"BLOCK", block}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows}, {"ADAM_ITEMS", adamItems},
+		{"LAYERS", n.layers()}, {"UNITS", n.eachLevel(n.units)}, {"WIDTHS", n.eachLevel(n.width)}, {"OFFSETS", n.eachLevel(n.offset)},
+		{"GROUP", group}, {"BLOCK", block}, {"SLICE", n.slice()}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows}, {"ADAM_ITEMS", adamItems},
 		{"ROLLOUT", r.Rollout}, {"GAMMA", r.Gamma}, {"LAMBDA", r.Lambda}, {"REWARD_SCALE", r.RewardScale},
 		{"CLIP_ACTIONS", r.ClipActions}, {"CLIP_OBSERVATIONS", r.ClipObservations}, {"NORMALIZED_CLIP", r.NormalizedClip},
 		{"OBS_NORMALIZATION", r.ObsNormalization}, {"VALUE_NORMALIZATION", r.ValueNormalization},
@@ -132,7 +136,7 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 	program.Files["learn.h"] = h.String()
 	target := device.Target{Team: 1}
 	if onGPU {
-		target = device.Target{Team: device.WarpSize, ResidentWarps: 16}
+		target = device.Target{Team: device.WarpSize, ResidentWarps: residentWarps}
 	}
 	return program, program.SetTarget(target)
 }

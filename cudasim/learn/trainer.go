@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
 )
@@ -93,19 +92,15 @@ func (t *Trainer) measure(of momentsArgs) []device.Call {
 }
 
 func (t *Trainer) captureActs() {
-	r, forward := t.recipe, t.forward()
-	for step := range r.Rollout + 1 {
+	r, a := t.recipe, t.args
+	for a.Step = range int32(r.Rollout + 1) {
 		var calls []device.Call
-		if step > 0 {
-			calls = append(calls, t.overEnvs("record", step-1))
-			if r.ObsNormalization && r.ObsStatistics == "each_step" {
-				calls = append(calls, t.measure(momentsArgs{
-					Data: t.args.Env.Observations, Into: t.args.ObservationMoments, Rows: t.args.Envs, Columns: int32(t.sizes[0]), Clip: float32(r.ClipObservations),
-				})...)
-			}
+		if a.Step > 0 && r.ObsNormalization && r.ObsStatistics == "each_step" {
+			calls = t.measure(momentsArgs{
+				Data: a.Env.Observations, Into: a.ObservationMoments, Rows: a.Envs, Columns: int32(t.sizes[0]), Clip: float32(r.ClipObservations),
+			})
 		}
-		calls = slices.Concat(calls, []device.Call{t.overEnvs("observe", step)}, forward, []device.Call{t.overEnvs("explore", step)})
-		t.acts = append(t.acts, t.scope.Capture(calls...))
+		t.acts = append(t.acts, t.scope.Capture(append(calls, t.acting(a)...)...))
 	}
 }
 
@@ -113,7 +108,7 @@ func (t *Trainer) captureActs() {
 func (t *Trainer) targets() []device.Call {
 	r, a := t.recipe, t.args
 	samples := a.Envs * int32(r.Rollout)
-	calls := []device.Call{device.Bind(t.module, "beginUpdate", &a, 1), t.overEnvs("estimateAdvantages", 0)}
+	calls := []device.Call{device.Bind(t.module, "beginUpdate", &a, 1), t.overGroups("estimateAdvantages", a, 1)}
 	for _, data := range []floats{a.Values, a.Returns} {
 		if of := (momentsArgs{Data: data, Into: a.ValueMoments, Rows: samples, Columns: 1}); r.ValueNormalization {
 			calls = append(append(calls, t.measure(of)...), device.Bind(t.module, "normalizeInPlace", &of, itemsFor(int(samples), group)))
@@ -129,17 +124,14 @@ func (t *Trainer) targets() []device.Call {
 func (t *Trainer) captureUpdate(rows int) error {
 	r, a, batch := t.recipe, t.args, t.pass
 	batch.rows = rows
-	if err := t.runOnce(batch.prepare()); err != nil {
+	if err := batch.prepare(&a); err != nil {
 		return err
 	}
-	splits, gradients := batch.splits(), batch.allocateLevels(1)
+	batch.prepareGradients(&a)
 	const lossStatistics, bookkeepers = 3, 2
-	statistics, weightBlocks := t.actions+lossStatistics, t.nets*t.netSize()/block
-	a.Rows, a.Splits, a.Inputs, a.Heads, a.HeadGradients = int32(rows), int32(splits), batch.levels[0], batch.levels[t.layers()], gradients[t.layers()]
-	a.PartialGradients = device.Alloc[float32](t.scope, t.nets*splits*t.netSize()).Pointer()
-	a.Statistics = device.Alloc[float32](t.scope, statistics*itemsFor(rows, group)).Pointer()
-	a.Squares = device.Alloc[float32](t.scope, weightBlocks+t.actions).Pointer()
-	forward, backward := batch.forward(), batch.backward(gradients, a.PartialGradients, splits)
+	parts := t.nets*t.netSize()/t.slice() + t.actions
+	a.Statistics = device.Alloc[float32](t.scope, (t.actions+lossStatistics)*itemsFor(rows, group)).Pointer()
+	a.Squares = device.Alloc[float32](t.scope, parts).Pointer()
 
 	calls := t.targets()
 	add := func(kernel string, items int) { calls = append(calls, device.Bind(t.module, kernel, new(a), items)) }
@@ -155,11 +147,8 @@ func (t *Trainer) captureUpdate(rows int) error {
 			if r.MinibatchAdvantages {
 				calls = append(calls, t.measure(momentsArgs{Data: a.Advantages, Order: order, Into: a.AdvantageMoments, Rows: a.Rows, Columns: 1, OfAdvantages: true})...)
 			}
-			add("gather", itemsFor(rows, group))
-			calls = append(calls, forward...)
-			add("differentiateLoss", itemsFor(rows, group))
-			calls = append(calls, backward...)
-			add("reduceGradients", bookkeepers+weightBlocks+t.actions)
+			calls = append(calls, batch.differentiating(a)...)
+			add("reduceGradients", bookkeepers+parts)
 			add("adam", min(adamItems, t.size()/block))
 		}
 	}

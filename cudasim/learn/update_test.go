@@ -24,6 +24,18 @@ func newEnvironment(t *testing.T, d *device.Device, envs, observations, actions 
 	return env
 }
 
+// eachPass runs a test on each device, with small networks fused and with them layered as large ones are.
+func eachPass(t *testing.T, test func(t *testing.T, d *device.Device)) {
+	eachLimit(t, func(t *testing.T) { simtest.EachDevice(t, test) })
+}
+
+func eachLimit(t *testing.T, test func(t *testing.T)) {
+	t.Run("fused", test)
+	defer func(usual int) { fusedBytes = usual }(fusedBytes)
+	fusedBytes = 0
+	t.Run("layered", test)
+}
+
 func recipeWith(t *testing.T, library, task, settings string) Recipe {
 	t.Helper()
 	recipe, err := FindRecipe(library, task)
@@ -92,21 +104,22 @@ func smallRecipe(t *testing.T, library string) Recipe {
 func TestAnUpdateMatchesPyTorch(t *testing.T) {
 	for _, library := range Libraries() {
 		t.Run(library, func(t *testing.T) {
-			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+			eachPass(t, func(t *testing.T, d *device.Device) {
 				exact, err := device.Open(d.Info.Name, device.Options{ExactProducts: true})
 				simtest.Must(t, err)
 				simtest.Close(t, exact)
-				checkUpdate(t, exact, library, 1e-4)
+				checkUpdate(t, exact, library, 1e-4, 0)
 				// TF32 keeps three digits, which can put one of the 520 samples on the other side of a clip.
+				// The surrogate's terms are about 1 and nearly cancel, so its rounding does not shrink with it.
 				if d.Info.GPU != nil {
-					checkUpdate(t, d, library, 5e-2)
+					checkUpdate(t, d, library, 5e-2, 1e-4)
 				}
 			})
 		})
 	}
 }
 
-func checkUpdate(t *testing.T, d *device.Device, library string, tolerance float64) {
+func checkUpdate(t *testing.T, d *device.Device, library string, tolerance, surrogateRounding float64) {
 	reference := func(name string) []float32 { return simtest.Array[float32](t, "testdata/"+library+".npz", name) }
 	normalizer := func(name string) *Normalizer {
 		rows := simtest.Rows(widen(reference(name)), 3)
@@ -131,9 +144,11 @@ func checkUpdate(t *testing.T, d *device.Device, library string, tolerance float
 	report, err := trainer.Report()
 	simtest.Must(t, err)
 	nearly(t, "advantages", widen(read(t, trainer.rollout["advantages"])), widen(reference("advantages")), 1e-6)
-	for i, loss := range []float64{report.Surrogate, report.ValueLoss, report.Entropy, report.KL} {
-		nearly(t, []string{"surrogate", "value loss", "entropy", "KL"}[i], []float64{loss}, widen(reference("losses")[i:i+1]), tolerance)
-	}
+	losses := widen(reference("losses"))
+	nearly(t, "surrogate", []float64{report.Surrogate}, losses[:1], tolerance+surrogateRounding/math.Abs(losses[0]))
+	nearly(t, "value loss", []float64{report.ValueLoss}, losses[1:2], tolerance)
+	nearly(t, "entropy", []float64{report.Entropy}, losses[2:3], tolerance)
+	nearly(t, "KL", []float64{report.KL}, losses[3:4], tolerance)
 	nearly(t, "learning rate", []float64{report.LearningRate}, widen(reference("rate")), 1e-6)
 	nearly(t, "last gradients", flatten(trainer.unpack(read(t, trainer.gradients))), widen(reference("last_gradients")), tolerance)
 	got, want := flatten(trainer.unpack(read(t, trainer.weights))), widen(reference("new_weights"))
@@ -144,7 +159,7 @@ func checkUpdate(t *testing.T, d *device.Device, library string, tolerance float
 }
 
 func TestARolloutSamplesThePolicyAndKeepsItsEpisodes(t *testing.T) {
-	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+	eachPass(t, func(t *testing.T, d *device.Device) {
 		const envs = 1300
 		env := newEnvironment(t, d, envs, 5, 3)
 		trainer := newTrainer(t, d, env, smallRecipe(t, "rsl_rl"), 3)
@@ -178,11 +193,21 @@ func TestARolloutSamplesThePolicyAndKeepsItsEpisodes(t *testing.T) {
 	})
 }
 
-func TestKernelsCompileForEveryGPU(t *testing.T) {
-	for _, library := range Libraries() {
-		recipe := smallRecipe(t, library)
-		program, err := newProgram(newNetwork(5, recipe.Hidden, 3, 2), recipe, library != "sb3", true)
-		simtest.Must(t, err)
-		simtest.CompileForGPUs(t, program)
+func TestOnlySmallNetworksAreFused(t *testing.T) {
+	for units, want := range map[int]bool{13: true, 64: true, 128: false} {
+		if got := newNetwork(5, []int{units, units}, 3, 2).fused; got != want {
+			t.Errorf("two layers of %d units: fused is %v", units, got)
+		}
 	}
+}
+
+func TestKernelsCompileForEveryGPU(t *testing.T) {
+	eachLimit(t, func(t *testing.T) {
+		for _, library := range Libraries() {
+			recipe := smallRecipe(t, library)
+			program, err := newProgram(newNetwork(5, recipe.Hidden, 3, 2), recipe, library != "sb3", true)
+			simtest.Must(t, err)
+			simtest.CompileForGPUs(t, program)
+		}
+	})
 }

@@ -1,4 +1,4 @@
-#include "team.cuh"
+#include "product.cuh"
 #include "args.h"
 
 #ifdef __CUDACC_RTC__
@@ -28,4 +28,10 @@ KERNEL(addSeries, SampleArgs, NoWorkspace) {
 KERNEL(spin, SampleArgs, NoWorkspace) {
   unsigned long long start = nanoseconds();
   while (nanoseconds() - start < args.amount) {}
+}
+
+// Multiplies two matrices of small whole numbers, which TF32 holds exactly. No size fills its tiles.
+KERNEL(multiplySmall, SampleArgs, NoWorkspace) {
+  team::multiply<37, 11, 21>([&](int row, int k) { return args.amount * (row - 3 * k); }, [](int k, int column) { return float(k * column % 7); },
+                             [&](int row, int column, float sum) { args.values[row * 21 + column] += sum; });
 }

@@ -5,7 +5,10 @@
 // Each group leaves its share of these means, after one for each action's log deviation.
 enum Statistic { SURROGATE = ACTIONS, VALUE_LOSS, DIVERGENCE, STATISTICS };
 
-FN int groupsOf(const Args& args) { return (args.rows + GROUP - 1) / GROUP; }
+FN void publish(const Args& args, int group, int statistic, float sum) {
+  sum = team::sum(sum);
+  if (team::leader()) args.statistics[statistic * groupsOf(args) + group] = sum / args.rows;
+}
 
 struct Term {
   float loss, slope;
@@ -30,41 +33,49 @@ FN float divergence(float oldMean, float oldSigma, float mean, float sigma) {
   return (ratio * ratio - 1 + shift * shift) / 2 - logf(ratio);
 }
 
-KERNEL(differentiateLoss, Args, NoWorkspace) {
-  float weight = 1.f / args.rows;
-  auto publish = [&](int statistic, float sum) {
-    sum = team::sum(sum);
-    if (team::leader()) args.statistics[statistic * groupsOf(args) + item] = weight * sum;
-  };
+FN void differentiateValueLoss(const Args& args, int group, Head head, Head gradients) {
+  float losses = 0;
+  eachOfGroup(group, args.rows, [&](Item i, Index row) {
+    Index sample = sampleOf(args, row);
+    Term value = valueError(head(i, VALUE), args.values[sample], args.returns[sample]);
+    losses += value.loss, gradients(i, VALUE) = VALUE_COEF * value.slope / args.rows;
+  });
+  publish(args, group, VALUE_LOSS, losses);
+}
 
+FN void differentiatePolicyLoss(const Args& args, int group, Head head, Head gradients) {
   Owned<Index, GROUP> samples;
   Owned<float, GROUP> slopes;
-  float surrogates = 0, valueLosses = 0, divergences = 0;
-  eachOfGroup(item, args.rows, [&](Item i, Index row) {
+  float surrogates = 0, divergences = 0;
+  eachOfGroup(group, args.rows, [&](Item i, Index row) {
     Index sample = samples[i] = sampleOf(args, row);
     float logRatio = -args.logProbabilities[sample];
     for (int action = 0; action < ACTIONS; action++) {
-      float mean = args.heads[meanAt(row, action)], sigma = deviation(args, action).sigma;
+      float mean = head(i, action), sigma = deviation(args, action).sigma;
       logRatio += logDensity((args.actions[sample * ACTIONS + action] - mean) / sigma, sigma);
       if (!KL_SAMPLED) divergences += divergence(args.means[sample * ACTIONS + action], args.sigmas[args.minibatch * ACTIONS + action], mean, sigma);
     }
     if (KL_SAMPLED) divergences += expf(logRatio) - 1 - logRatio;
     Term policy = surrogate(expf(logRatio), standardize(args.advantages[sample], *args.advantageMoments));
-    Term value = valueError(args.heads[valueAt(args, row)], args.values[sample], args.returns[sample]);
-    surrogates += policy.loss, valueLosses += value.loss, slopes[i] = policy.slope;
-    args.headGradients[valueAt(args, row)] = weight * VALUE_COEF * value.slope;
+    surrogates += policy.loss, slopes[i] = policy.slope;
   });
-  publish(SURROGATE, surrogates), publish(VALUE_LOSS, valueLosses), publish(DIVERGENCE, divergences);
+  publish(args, group, SURROGATE, surrogates), publish(args, group, DIVERGENCE, divergences);
 
   for (int action = 0; action < ACTIONS; action++) {
     float sigma = deviation(args, action).sigma, byLogSigma = 0;
-    eachOfGroup(item, args.rows, [&](Item i, Index row) {
+    eachOfGroup(group, args.rows, [&](Item i, Index) {
       constexpr float SOFT_BOUND = 1.1f;
-      float mean = args.heads[meanAt(row, action)], z = (args.actions[samples[i] * ACTIONS + action] - mean) / sigma;
-      args.headGradients[meanAt(row, action)] = weight * (slopes[i] * z / sigma + BOUNDS_COEF * 2 * (mean - clip(mean, SOFT_BOUND)));
+      float mean = head(i, action), z = (args.actions[samples[i] * ACTIONS + action] - mean) / sigma;
+      gradients(i, action) = (slopes[i] * z / sigma + BOUNDS_COEF * 2 * (mean - clip(mean, SOFT_BOUND))) / args.rows;
       byLogSigma += slopes[i] * (z * z - 1);
       if (KL_PREVIOUS_PASS) args.means[samples[i] * ACTIONS + action] = mean;
     });
-    publish(action, byLogSigma);
+    publish(args, group, action, byLogSigma);
   }
+}
+
+// Writes the columns of the gradient that are the net's, in the rows that exist.
+FN void differentiateLoss(const Args& args, int net, int group, Head head, Head gradients) {
+  if (net == ACTOR) differentiatePolicyLoss(args, group, head, gradients);
+  if (net == CRITIC) differentiateValueLoss(args, group, head, gradients);
 }

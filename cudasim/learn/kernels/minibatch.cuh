@@ -30,8 +30,11 @@ KERNEL(chooseSamples, Args, NoWorkspace) {
 
 FN Index sampleOf(const Args& args, Index row) { return args.order[args.minibatch * args.rows + row]; }
 
-KERNEL(gather, Args, NoWorkspace) {
-  eachCellOfGroup<OBSERVATIONS>(item, args.rows, [&](Index row, int column) {
-    feed(args, row, column, normalizeObservation(args, args.observations[sampleOf(args, row) * OBSERVATIONS + column], column));
-  });
+// Calls feed(i, column, input) on a group of the minibatch.
+template <class Feed>
+FN void gather(const Args& args, int group, Feed feed) {
+  moveCellsOfGroup<OBSERVATIONS>(
+      group, args.rows,
+      [&](int, Index row, int column) { return normalizeObservation(args, args.observations[sampleOf(args, row) * OBSERVATIONS + column], column); },
+      [&](int i, Index, int column, float input) { feed(i, column, input); });
 }

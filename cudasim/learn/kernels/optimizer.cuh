@@ -2,8 +2,8 @@
 #pragma once
 #include "loss.cuh"
 
-// The parameters are each net's weights and then the deviations', in blocks of a quad for each lane.
-constexpr int NET_BLOCKS = NET_SIZE / BLOCK, WEIGHT_BLOCKS = NETS * NET_BLOCKS;
+// The parameters are each net's weights and then the deviations'. Gradients are summed in slices.
+constexpr int NET_SLICES = NET_SIZE / SLICE, WEIGHT_SLICES = NETS * NET_SLICES;
 constexpr float BETA1 = 0.9f, BETA2 = 0.999f, MAX_LEARNING_RATE = 1e-2f;
 
 KERNEL(beginUpdate, Args, NoWorkspace) {
@@ -11,17 +11,22 @@ KERNEL(beginUpdate, Args, NoWorkspace) {
   if (team::leader()) args.progress->iteration++, args.progress->sums = {};
 }
 
-// The products leave a gradient for each split of the minibatch's rows. Returns its squares.
-FN float sumSplits(const Args& args, int block) {
-  const Quad* partials = reinterpret_cast<const Quad*>(args.partialGradients + (Index)(block / NET_BLOCKS) * args.splits * NET_SIZE);
+// The passes leave a gradient for each split of the minibatch's rows. Sums a slice of them, and
+// returns its squares. Where it has fewer quads than the team has lanes, several lanes share each.
+FN float sumSplits(const Args& args, int slice) {
+  constexpr int QUADS = SLICE / 4, WAYS = TEAM > QUADS ? TEAM / QUADS : 1;
+  const Quad* partials = reinterpret_cast<const Quad*>(args.partialGradients + (Index)(slice / NET_SLICES) * args.splits * NET_SIZE);
   float squares = 0;
-  each<BLOCK / 4>([&](Item i) {
+  each<QUADS * WAYS>([&](Item i) {
+    int quad = i % QUADS, way = i / QUADS;
     Quad sum = {};
-    UNROLL_ON_GPU(16) for (int split = 0; split < args.splits; split++) {
-      Quad part = partials[(Index)split * (NET_SIZE / 4) + block % NET_BLOCKS * (BLOCK / 4) + i];
+    UNROLL_ON_GPU(16) for (int split = way; split < args.splits; split += WAYS) {
+      Quad part = partials[(Index)split * (NET_SIZE / 4) + slice % NET_SLICES * QUADS + quad];
       UNROLL for (int k = 0; k < 4; k++) sum.at[k] += part.at[k];
     }
-    reinterpret_cast<Quad*>(args.gradients)[block * (BLOCK / 4) + i] = sum;
+    UNROLL for (float& g : sum.at) g = team::sum<QUADS>(g);
+    if (way > 0) return;
+    reinterpret_cast<Quad*>(args.gradients)[slice * QUADS + quad] = sum;
     UNROLL for (float g : sum.at) squares += g * g;
   });
   return team::sum(squares);
@@ -81,12 +86,12 @@ FN void logLosses(const Args& args) {
 }
 
 // The first two items keep the books, each in its own fields of the progress. Each of the rest
-// sums a block of weights or a deviation, and leaves the squares of its gradient.
+// sums a slice of weights or a deviation, and leaves the squares of its gradient.
 KERNEL(reduceGradients, Args, NoWorkspace) {
   if (item == 0) return planStep(args);
   if (item == 1) return logLosses(args);
   int part = item - 2;
-  float squares = part < WEIGHT_BLOCKS ? sumSplits(args, part) : sumDeviation(args, part - WEIGHT_BLOCKS);
+  float squares = part < WEIGHT_SLICES ? sumSplits(args, part) : sumDeviation(args, part - WEIGHT_SLICES);
   if (team::leader()) args.squares[part] = squares;
 }
 
@@ -96,8 +101,8 @@ FN float clipFactor(float squares) { return fminf(1, MAX_GRAD_NORM / (sqrtf(squa
 // It then steps every ADAM_ITEMS-th block of parameters.
 KERNEL(adam, Args, NoWorkspace) {
   Progress p = *args.progress;
-  float actor = sumRange(args.squares, NET_BLOCKS) + sumRange(args.squares + WEIGHT_BLOCKS, ACTIONS);
-  float critic = sumRange(args.squares + NET_BLOCKS, WEIGHT_BLOCKS - NET_BLOCKS);
+  float actor = sumRange(args.squares, NET_SLICES) + sumRange(args.squares + WEIGHT_SLICES, ACTIONS);
+  float critic = sumRange(args.squares + NET_SLICES, WEIGHT_SLICES - NET_SLICES);
   for (int block = item; block * BLOCK < NETS * NET_SIZE + ACTIONS; block += ADAM_ITEMS) {
     bool ofCritic = block * BLOCK >= NET_SIZE && block * BLOCK < NETS * NET_SIZE;
     float factor = clipFactor(!CLIP_APART ? actor + critic : ofCritic ? critic : actor);
