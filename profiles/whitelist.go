@@ -101,7 +101,6 @@ func (w Whitelist) Select(phase string, functions []*span.Node, topN int) (rows 
 	return rows, unmatched
 }
 
-
 // Encode writes Isaac Lab's YAML, with the phases in the given order. It keeps the comments that
 // the file at the path, if it is a whitelist, has on the same phases and patterns.
 func (w Whitelist) Encode(path string, order []string) ([]byte, error) {

@@ -48,7 +48,8 @@ func (a *app) View() string {
 	} else {
 		below := append(a.statusLines(), a.footer()...)
 		body := widget.Area{Y: 1, W: a.width, H: a.height - 1 - len(below)}
-		lines = append(slices.Concat([]string{a.header()}, a.top().view(body), make([]string, body.H))[:1+body.H], below...)
+		padded := append(a.top().view(body), make([]string, body.H)...)
+		lines = slices.Concat([]string{a.header()}, padded[:body.H], below)
 	}
 	screen := strings.Join(lines, "\n")
 	if a.options.ASCII {

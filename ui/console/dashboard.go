@@ -189,7 +189,7 @@ func (d *dashboard) view(area widget.Area) []string {
 	}
 	head = widget.Labelled("", 1, head[:min(len(head), 1+mostNotes)])
 	_, rest := area.Top(len(head))
-	d.frozen, d.frozenArea = append(head, d.grid.view(rest, d.rows(rest))...), area
+	d.frozen, d.frozenArea = slices.Concat(head, d.grid.view(rest, d.rows(rest))), area
 	return d.frozen
 }
 

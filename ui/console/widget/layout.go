@@ -26,8 +26,10 @@ func (a Area) Bottom(lines int) (rest, bottom Area) { return a.Top(a.H - lines) 
 // Columns divides the width by weights.
 func (a Area) Columns(weights ...int) []Area {
 	var areas []Area
+	x := a.X
 	for _, width := range Share(a.W, weights) {
-		areas, a.X = append(areas, Area{a.X, a.Y, width, a.H}), a.X+width
+		areas = append(areas, Area{x, a.Y, width, a.H})
+		x += width
 	}
 	return areas
 }
