@@ -26,6 +26,8 @@ type link struct {
 	Level presets.Level
 	// HeldGPUs has a UUID for each context that an ancestor holds, which is no other user's.
 	HeldGPUs []string
+	// DriverWatched is set if an ancestor's monitors hold the driver open.
+	DriverWatched bool
 	// StartedAt, by span.Now, asks the child to profile its own start-up.
 	StartedAt time.Duration
 	// WantsResult asks the child to conclude with its result.
@@ -98,7 +100,7 @@ const ownBinary = "/proc/self/exe"
 
 // runChild runs a spec in a fresh process of a simbench binary.
 func runChild(ctx context.Context, binary string, spec presets.Spec, l link, deliver func(Event)) error {
-	l.HeldGPUs = slices.Concat(parent().HeldGPUs, device.HeldGPUs())
+	l.HeldGPUs, l.DriverWatched = slices.Concat(parent().HeldGPUs, device.HeldGPUs()), driverIsWatched()
 	linkText, err := json.Marshal(l)
 	if err != nil {
 		return err

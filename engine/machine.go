@@ -42,6 +42,8 @@ type GPUState struct {
 // driverWatched is set once a monitor has loaded the driver, which a run then finds warm.
 var driverWatched atomic.Bool
 
+func driverIsWatched() bool { return driverWatched.Load() || parent().DriverWatched }
+
 // FindMachine loads the driver, which takes a while.
 func FindMachine() *Machine {
 	driverWatched.Store(true)

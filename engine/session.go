@@ -153,6 +153,12 @@ func cudaVersion(gpu device.GPU) string {
 	return fmt.Sprintf("%d.%d", gpu.CUDAVersion/1000, gpu.CUDAVersion%1000/10)
 }
 
+// startedWarm reports whether simbench already had the device or its driver open.
+func (s *session) startedWarm() bool {
+	info := s.device.Info
+	return info.Warm || s.ancestorContexts > 0 || info.GPU != nil && driverIsWatched()
+}
+
 // identify records what ran, where, and under what conditions.
 func (s *session) identify(spec presets.Spec, worlds *physics.Worlds) output.Extra {
 	info, extra := s.device.Info, output.Extra{}
@@ -165,7 +171,7 @@ func (s *session) identify(spec presets.Spec, worlds *physics.Worlds) output.Ext
 	}
 	extra.SetAll(map[string]any{
 		"model_hash": worlds.Model.Hash, "device": info.Name, "precision": precision, "team": worlds.Plan.Tuning().Team,
-		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": info.Warm || s.ancestorContexts > 0 || info.GPU != nil && driverWatched.Load(),
+		"compiler": s.device.Compiler(), "kernel_cache": cache, "startup_warm": s.startedWarm(),
 		"evidence": string(cmp.Or(parent().Level, presets.Explore)), "command": spec.RecordedCommand(),
 	})
 	conditions := s.watch.Conditions()

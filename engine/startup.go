@@ -196,8 +196,8 @@ func (s *session) startupResult(setup taskSetup, env *tasks.Env) *output.Benchma
 	extra := s.identify(setup.spec, env.Worlds)
 	ending := judge(extra, env.Worlds, physics.Totals{}, setup.task.PhysicsSteps(), nil)
 	extra.SetAll(map[string]any{"settings": setup.settings(), "cache": setup.spec.Cache})
-	if s.ancestorContexts > 0 {
-		extra.Warn("an earlier run of this console holds the GPU open, which shortens app_launch")
+	if s.startedWarm() {
+		extra.Warn("the console holds the GPU's driver open, which shortens app_launch")
 	}
 	return output.NewBenchmark(string(presets.Startup), setup.runRecord(s.start, ending.status), s.machine(), usage, extra)
 }
