@@ -3,12 +3,12 @@ package mjcf
 // actuatorSpec is shared by all kinds of actuator, so a class's <motor> also reaches a <position>.
 type actuatorSpec struct {
 	Actuator
-	ctrl, force  limitSpec
-	inheritRange float64
+	ctrl, force      limitSpec
+	inheritRange, kv float64
 }
 
 func defaultActuator() actuatorSpec {
-	return actuatorSpec{Actuator: Actuator{Gear: [6]float64{1}, Gain: 1}}
+	return actuatorSpec{Actuator: Actuator{Gear: [6]float64{1}, Gain: Affine{Constant: 1}, RefSite: -1, Activation: -1}}
 }
 
 func (s *actuatorSpec) read(a *attributes) {
@@ -18,20 +18,20 @@ func (s *actuatorSpec) read(a *attributes) {
 	a.onlyZero("armature", "damping", "delay")
 	a.ignore("group", "user", "cranklength", "lengthrange", "nsample", "interp")
 	if a.element.tag == "motor" {
-		s.Gain = 1
+		s.Gain.Constant = 1
 		return
 	}
-	a.number("kp", &s.Gain)
+	a.number("kp", &s.Gain.Constant)
 	a.nonNegative("inheritrange", &s.inheritRange)
 	a.onlyZero("timeconst")
-	hasKv, hasRatio := a.nonNegative("kv", &s.Kv), a.nonNegative("dampratio", &s.dampRatio)
+	hasKv, hasRatio := a.nonNegative("kv", &s.kv), a.nonNegative("dampratio", &s.dampRatio)
 	switch {
 	case hasKv && hasRatio:
 		a.fail("kv and dampratio are both given")
 	case hasKv:
 		s.dampRatio = 0
 	case hasRatio:
-		s.Kv = 0
+		s.kv = 0
 	}
 }
 
@@ -54,13 +54,13 @@ func (c *compiler) readActuator(e *element) error {
 	s.read(a)
 	a.refuse("jointinparent", "tendon", "site", "refsite", "cranksite", "slidersite")
 	s.Name, s.Source = c.register(a, "actuator", len(c.Actuators)), e.source
-	if s.Joint = c.reference(a, "joint", "joint"); a.finishLeaf() != nil {
+	if s.Target = c.reference(a, "joint", "joint"); a.finishLeaf() != nil {
 		return a.finishLeaf()
 	}
 	if e.tag == "motor" {
-		s.Kv, s.dampRatio = 0, 0
+		s.kv, s.dampRatio = 0, 0
 	} else {
-		s.makeServo(a, &c.Joints[s.Joint])
+		s.makeServo(a, &c.Joints[s.Target])
 	}
 	s.Ctrl = s.ctrl.resolve(a, "ctrlrange", &c.settings)
 	s.Force = s.force.resolve(a, "forcerange", &c.settings)
@@ -69,7 +69,7 @@ func (c *compiler) readActuator(e *element) error {
 }
 
 func (s *actuatorSpec) makeServo(a *attributes, joint *Joint) {
-	s.Kp = s.Gain
+	s.Bias = Affine{PerLength: -s.Gain.Constant, PerVelocity: -s.kv}
 	if joint.Type.Dofs() > 1 {
 		a.fail("a position actuator on a ball or free joint is not supported")
 	}

@@ -13,7 +13,7 @@ func mergeWorlds(root Source, worlds []*element) (*element, error) {
 }
 
 func (c *compiler) readWorld(e *element) error {
-	c.Bodies = []Body{{Name: "world", Source: e.source, Pose: Identity()}}
+	c.Bodies = []Body{{Name: "world", Source: e.source, Pose: Identity(), Mocap: -1}}
 	if err := c.readContents(e, c.classes[mainClass]); err != nil {
 		return err
 	}
@@ -27,7 +27,8 @@ func (c *compiler) readBody(e *element, parent int, inherited *class) error {
 	pose := defaultPose()
 	pose.read(a)
 	body := Body{
-		Name: c.register(a, "body", len(c.Bodies)), Source: e.source, Parent: parent, Weld: c.Bodies[parent].Weld,
+		Mocap: -1,
+		Name:  c.register(a, "body", len(c.Bodies)), Source: e.source, Parent: parent, Weld: c.Bodies[parent].Weld,
 		Pose: pose.resolve(a, &c.settings), FirstJoint: len(c.Joints),
 	}
 	a.choose("simple", &body.neverSimple, "auto", "false")

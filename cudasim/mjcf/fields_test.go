@@ -74,8 +74,8 @@ func fieldsOf(m *mjcf.Model) fields {
 	}
 	for _, a := range m.Actuators {
 		f.add("actuator_gear", a.Gear[:]...)
-		f.add("actuator_gain", a.Gain)
-		f.add("actuator_kp_kv", a.Kp, a.Kv)
+		f.add("actuator_gain", a.Gain.Constant)
+		f.add("actuator_kp_kv", -a.Bias.PerLength, -a.Bias.PerVelocity)
 		f.addLimit("actuator_ctrllimited", "actuator_ctrlrange", a.Ctrl)
 		f.addLimit("actuator_forcelimited", "actuator_forcerange", a.Force)
 	}

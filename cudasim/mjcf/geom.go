@@ -66,7 +66,7 @@ func (c *compiler) readGeom(e *element, inherited *class) (Inertial, error) {
 		return Inertial{}, err
 	}
 	switch {
-	case g.Type == heightField || g.Type > Box:
+	case g.Type == HField || g.Type > Box:
 		a.fail("type %s is not supported", g.Type)
 	case g.asset != "":
 		a.fail("%s is not supported", g.asset)

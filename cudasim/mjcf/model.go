@@ -13,7 +13,7 @@ const (
 	MaxFileBytes = 16 << 20
 	MaxBodies    = 1024
 	MaxGeoms     = 1024
-	MaxDofs      = 128
+	MaxDofs      = 1024
 	MaxActuators = 1024
 	MaxKeyframes = 4096
 	maxNesting   = 256
@@ -24,41 +24,28 @@ const (
 type Model struct {
 	Name string
 	// Hash identifies the elements and attributes, whatever their spacing, comments or files.
-	Hash      string
-	Option    Option
-	Bodies    []Body
-	Joints    []Joint
-	Dofs      []Dof
-	Geoms     []Geom
-	Actuators []Actuator
-	Excludes  [][2]int // pairs of bodies that never collide
-	Keyframes []Keyframe
+	Hash       string
+	Option     Option
+	Bodies     []Body
+	Joints     []Joint
+	Dofs       []Dof
+	Geoms      []Geom
+	Sites      []Site
+	Meshes     []Mesh
+	Fields     []HeightField
+	Tendons    []Tendon
+	Actuators  []Actuator
+	Equalities []Equality
+	Sensors    []Sensor
+	Pairs      []Pair   // explicit, in MuJoCo's order
+	Excludes   [][2]int // pairs of bodies that never collide
+	Keyframes  []Keyframe
+
+	Activations, Mocaps, SensorValues int // mjModel's na, nmocap and nsensordata
 
 	Qpos0       []float64 // the reference configuration
 	QposSpring  []float64 // where springs rest
 	MeanInertia float64   // of the mass matrix's diagonal at Qpos0; scales the solver's tolerance
-}
-
-// Integrator advances velocities.
-type Integrator int
-
-// The supported integrators.
-const (
-	Euler Integrator = iota
-	ImplicitFast
-)
-
-// Option holds the settings of <option>.
-type Option struct {
-	Timestep     float64
-	Gravity      mgl64.Vec3
-	Integrator   Integrator
-	EulerDamp    bool // Euler integrates joint damping implicitly
-	Iterations   int
-	Tolerance    float64
-	LsIterations int
-	LsTolerance  float64
-	ImpRatio     float64
 }
 
 // Pose places a frame in another.
@@ -85,6 +72,8 @@ type Body struct {
 	Pose   Pose // in the parent
 	Inertial
 	FirstJoint, JointCount int
+	Mocap                  int // its place among the mocap bodies, or -1
+	GravComp               float64
 	// InvWeight is the mean inverse inertia at Qpos0, for translation and for rotation.
 	InvWeight [2]float64
 
@@ -129,7 +118,10 @@ type Joint struct {
 	Limit                        Limit
 	Margin                       float64
 	Softness                     Softness // of the limit
-	ActuatorForce                Limit    // on the sum of all actuators
+	FrictionLoss                 float64
+	FrictionSoftness             Softness
+	ActuatorForce                Limit // on the sum of all actuators
+	ActuatorGravComp             bool  // gravity compensation counts as its actuators' force
 }
 
 // Dof is one velocity coordinate.
@@ -145,12 +137,13 @@ type GeomType int
 // The geom types.
 const (
 	Plane GeomType = iota
-	heightField
+	HField
 	Sphere
 	Capsule
 	Ellipsoid
 	Cylinder
 	Box
+	MeshGeom
 )
 
 var geomTypeNames = []string{"plane", "hfield", "sphere", "capsule", "ellipsoid", "cylinder", "box", "mesh", "sdf"}
@@ -165,6 +158,9 @@ type Geom struct {
 	Body                 int
 	Pose                 Pose // in the body
 	Size                 mgl64.Vec3
+	Asset                int // its mesh or height field, or -1
+	Group                int
+	Invisible            bool // its colour or material is fully transparent, so rays pass through it
 	ConType, ConAffinity int
 	ConDim, Priority     int
 	Friction             [3]float64
@@ -173,23 +169,54 @@ type Geom struct {
 	Margin, Gap          float64
 }
 
-// Actuator drives a joint with the force Gain*ctrl - Kp*length - Kv*velocity.
-type Actuator struct {
-	Name         string
-	Source       Source
-	Joint        int
-	Gear         [6]float64 // one for each of the joint's dofs
-	Gain, Kp, Kv float64
-	Ctrl, Force  Limit
+// Site is a marked frame on a body, with a shape that only touch sensors use.
+type Site struct {
+	Name   string
+	Source Source
+	Type   GeomType
+	Body   int
+	Pose   Pose // in the body
+	Size   mgl64.Vec3
+}
 
-	dampRatio float64 // becomes Kv once inertias are known
+// Mesh is a scaled mesh, in its geoms' frame: centred, and turned to its principal axes.
+// It is empty where only visuals use it and its file cannot be read.
+type Mesh struct {
+	Name     string
+	Source   Source
+	Vertices []mgl64.Vec3 // rounded to float32
+	Faces    [][3]int     // anticlockwise from outside
+	// Hull holds the triangles of the convex hull, anticlockwise from outside, if the mesh can collide.
+	Hull [][3]int
+}
+
+// HeightField is a grid of heights.
+type HeightField struct {
+	Name          string
+	Source        Source
+	Rows, Columns int        // along y and x
+	Size          [4]float64 // half widths in x and y, the greatest height, and the base's depth
+	Heights       []float32  // from 0 to 1, by rows, as hfield_data
+}
+
+// Pair is two geoms that may touch, with the parameters of their contacts.
+type Pair struct {
+	Name        string
+	Source      Source
+	Geoms       [2]int
+	ConDim      int
+	Friction    [5]float64 // two tangents, spin, and two for rolling
+	Softness    Softness
+	FrictionRef [2]float64 // solreffriction
+	Margin, Gap float64
 }
 
 // Keyframe is a named state.
 type Keyframe struct {
-	Name             string
-	Time             float64
-	Qpos, Qvel, Ctrl []float64
+	Name                  string
+	Time                  float64
+	Qpos, Qvel, Act, Ctrl []float64
+	Mocap                 []Pose
 }
 
 // Source is where an element was written.

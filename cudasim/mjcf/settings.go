@@ -51,7 +51,7 @@ func (s *compilerSettings) read(e *element) error {
 
 func defaultOption() Option {
 	return Option{
-		Timestep: 0.002, Gravity: mgl64.Vec3{0, 0, -9.81}, EulerDamp: true, ImpRatio: 1,
+		Timestep: 0.002, Gravity: mgl64.Vec3{0, 0, -9.81}, CcdIterations: 35, CcdTolerance: 1e-6, ImpRatio: 1,
 		Iterations: 100, Tolerance: 1e-8, LsIterations: 50, LsTolerance: 0.01,
 	}
 }
@@ -93,7 +93,7 @@ func (o *Option) read(e *element) error {
 
 func (o *Option) readFlags(e *element) error {
 	a := e.read()
-	a.choose("eulerdamp", &o.EulerDamp, "disable", "enable")
+	a.choose("eulerdamp", &o.Disabled.EulerDamp, "enable", "disable")
 	for _, name := range []string{
 		"constraint", "limit", "contact", "spring", "damper", "gravity", "clampctrl", "warmstart", "filterparent", "actuation", "refsafe",
 	} {

@@ -57,8 +57,8 @@ func (m *Model) weigh(root Source) error {
 	m.setInverseWeights(jacobians, &inverse)
 	for i := range m.Actuators {
 		if a := &m.Actuators[i]; a.dampRatio > 0 && a.Gear[0] != 0 {
-			reflected := m.Dofs[m.Joints[a.Joint].FirstDof].Inertia / (a.Gear[0] * a.Gear[0])
-			a.Kv = 2 * a.dampRatio * math.Sqrt(max(0, a.Kp)*reflected)
+			reflected := m.Dofs[m.Joints[a.Target].FirstDof].Inertia / (a.Gear[0] * a.Gear[0])
+			a.Bias.PerVelocity = -2 * a.dampRatio * math.Sqrt(max(0, a.Gain.Constant)*reflected)
 		}
 	}
 	return nil

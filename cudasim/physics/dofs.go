@@ -102,9 +102,9 @@ func (p *Plan) addDrives() {
 			c.HalfRange = (c.Upper - c.Lower) / 2
 		}
 		p.controls = append(p.controls, c)
-		d := drive{Actuator: id, Gain: a.Gain, Kp: a.Kp, Kv: a.Kv, MinCtrl: c.Lower, MaxCtrl: c.Upper}
+		d := drive{Actuator: id, Gain: a.Gain.Constant, Kp: -a.Bias.PerLength, Kv: -a.Bias.PerVelocity, MinCtrl: c.Lower, MaxCtrl: c.Upper}
 		d.MinForce, d.MaxForce = bounds(a.Force)
-		joint := &p.model.Joints[a.Joint]
+		joint := &p.model.Joints[a.Target]
 		for k, gear := range a.Gear[:joint.Type.Dofs()] {
 			if gear == 0 {
 				continue

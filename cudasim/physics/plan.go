@@ -156,7 +156,7 @@ func (p *Plan) writeOptions(h *device.Header) {
 	implicitFast := option.Integrator == mjcf.ImplicitFast
 	damped := slices.ContainsFunc(p.dofs, func(d dof) bool { return d.Damping > 0 })
 	h.Constant("IMPLICIT_FAST", implicitFast)
-	h.Constant("IMPLICIT_DAMPING", implicitFast || option.EulerDamp && damped)
+	h.Constant("IMPLICIT_DAMPING", implicitFast || !option.Disabled.EulerDamp && damped)
 }
 
 func (p *Plan) writeFeatures(h *device.Header) {

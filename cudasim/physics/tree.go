@@ -88,13 +88,13 @@ func (t *tree) addLink(m *mjcf.Model, joint mjcf.Joint, on Mount) Mount {
 	return Mount{len(t.links) - 1, mjcf.Pose{Pos: joint.Pos.Mul(-1), Quat: mgl64.QuatIdent()}}
 }
 
-type jump struct{ Ancestor uint8 }
+type jump struct{ Ancestor uint16 }
 
 // jumps lists each link's 1st ancestor, then each one's 2nd, 4th and so on, while any has one.
 func (t *tree) jumps() []jump {
 	round := make([]jump, len(t.links))
 	for id, l := range t.links {
-		round[id].Ancestor = uint8(l.Parent)
+		round[id].Ancestor = uint16(l.Parent)
 	}
 	var all []jump
 	for {
@@ -110,4 +110,4 @@ func (t *tree) jumps() []jump {
 }
 
 // Every link must fit a jump.
-const _ uint = math.MaxUint8 - mjcf.MaxDofs
+const _ uint = math.MaxUint16 - mjcf.MaxDofs

@@ -70,7 +70,7 @@ func (t Task) writeRobot(h *device.Header, plan *physics.Plan) error {
 	}
 	var actuated []actuatedJoint
 	for _, a := range model.Actuators {
-		j := model.Joints[a.Joint]
+		j := model.Joints[a.Target]
 		actuated = append(actuated, actuatedJoint{j.FirstQpos, j.FirstDof, j.Limit.Range[0], j.Limit.Range[1], a.Gear[0] / strongest})
 	}
 	var start []startCoordinate
