@@ -18,6 +18,7 @@ constexpr bool ON_GPU = true;
 #define UNROLL PRAGMA(unroll)
 #define UNROLL_ON_GPU(times) PRAGMA(unroll(times))
 #define VECTORIZE UNROLL
+#define ROLLED PRAGMA(unroll(1))
 #else
 #include <math.h>
 #include <sched.h>
@@ -30,6 +31,7 @@ constexpr bool ON_GPU = false;
 #define UNROLL PRAGMA(GCC unroll 64)
 #define UNROLL_ON_GPU(times)
 #define VECTORIZE PRAGMA(omp simd)
+#define ROLLED PRAGMA(GCC unroll 1)
 #endif
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -17,27 +17,14 @@ type dof struct {
 	Qpos              int // its coordinate, or its quaternion
 	InQuaternion      bool
 
-	Armature, Damping, Stiffness float64
-	SpringRest                   float64
-	SpringOrientation            mgl64.Quat
+	Armature float64
 
-	Lower, Upper       float64 // where the limit starts to act, margin included
-	InverseWeight      float64
-	Softness           int
-	MinForce, MaxForce float64 // of all its actuators together
+	Lower, Upper  float64 // where the limit starts to act, margin included
+	InverseWeight float64
+	Softness      int
 }
 
 type quaternion struct{ Qpos, Dof int }
-
-// drive is what one actuator does to one dof.
-type drive struct {
-	Actuator           int
-	Gear, Gain, Kp, Kv float64
-	MinCtrl, MaxCtrl   float64
-	MinForce, MaxForce float64
-}
-
-type control struct{ Lower, Upper, HalfRange float64 }
 
 func bounds(limit mjcf.Limit) (lower, upper float64) {
 	if !limit.Limited {
@@ -49,7 +36,7 @@ func bounds(limit mjcf.Limit) (lower, upper float64) {
 func (p *Plan) addDofs() {
 	for id, joint := range p.model.Joints {
 		for k := range joint.Type.Dofs() {
-			d := p.newDof(id+1, &joint, k)
+			d := p.newDof(p.jointLinks[id], &joint, k)
 			if d.InQuaternion && k%3 == 0 {
 				p.quaternions = append(p.quaternions, quaternion{d.Qpos, len(p.dofs)})
 			}
@@ -63,22 +50,15 @@ func (p *Plan) newDof(link int, joint *mjcf.Joint, k int) dof {
 	last := p.links[link+size-1]
 	d := dof{
 		Link: link, SubtreeSize: size, SubtreeEnd: last.FirstDof + last.DofCount, Frame: link, Qpos: joint.FirstQpos,
-		Armature: joint.Armature, Damping: joint.Damping, Stiffness: joint.Stiffness,
-		SpringOrientation: mgl64.QuatIdent(), InverseWeight: p.model.Dofs[joint.FirstDof+k].InvWeight,
+		Armature: joint.Armature, InverseWeight: p.model.Dofs[joint.FirstDof+k].InvWeight,
 	}
 	d.Axis, d.Slides = joint.DofAxis(k)
-	d.MinForce, d.MaxForce = bounds(joint.ActuatorForce)
 	d.InQuaternion = joint.Type.Dofs() > 1 && !d.Slides
 	if joint.Type == mjcf.Free {
 		d.Qpos += min(k, 3)
 		if d.Slides {
 			d.Frame = 0
 		}
-	}
-	if rest := p.model.QposSpring[d.Qpos:]; d.Stiffness != 0 && d.InQuaternion {
-		d.SpringOrientation = mgl64.Quat{W: rest[0], V: mgl64.Vec3(rest[1:4])}
-	} else if d.Stiffness != 0 {
-		d.SpringRest = rest[0]
 	}
 	d.Lower, d.Upper = bounds(mjcf.Limit{})
 	if joint.Limit.Limited && joint.Type != mjcf.Ball {
@@ -90,33 +70,4 @@ func (p *Plan) newDof(link int, joint *mjcf.Joint, k int) dof {
 		}
 	}
 	return d
-}
-
-// addDrives lays the drives out in layers of one for each dof, so that a lane needs no search.
-func (p *Plan) addDrives() {
-	n := len(p.dofs)
-	used := make([]int, n)
-	for id, a := range p.model.Actuators {
-		c := control{HalfRange: 1}
-		if c.Lower, c.Upper = bounds(a.Ctrl); a.Ctrl.Limited {
-			c.HalfRange = (c.Upper - c.Lower) / 2
-		}
-		p.controls = append(p.controls, c)
-		d := drive{Actuator: id, Gain: a.Gain.Constant, Kp: -a.Bias.PerLength, Kv: -a.Bias.PerVelocity, MinCtrl: c.Lower, MaxCtrl: c.Upper}
-		d.MinForce, d.MaxForce = bounds(a.Force)
-		joint := &p.model.Joints[a.Target]
-		for k, gear := range a.Gear[:joint.Type.Dofs()] {
-			if gear == 0 {
-				continue
-			}
-			dof := joint.FirstDof + k
-			// Idle places are gearless copies, which keeps columns uniform where actuators agree.
-			for len(p.drives) < (used[dof]+1)*n {
-				p.drives = append(p.drives, d)
-			}
-			p.drives[used[dof]*n+dof] = d
-			p.drives[used[dof]*n+dof].Gear = gear
-			used[dof]++
-		}
-	}
 }

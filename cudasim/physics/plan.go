@@ -32,20 +32,16 @@ type Tuning struct {
 type Plan struct {
 	model *mjcf.Model
 	tree
-	dofs         []dof
-	quaternions  []quaternion
-	drives       []drive
-	controls     []control
-	geoms        []geom
-	planes       []plane
-	pairs        []pair
-	ballLimits   []ballLimit
-	softnesses   []softness
-	softnessRows map[mjcf.Softness]int
-
-	limitSides, planePairs, maxContacts int
-	tuning                              Tuning
-	float64                             bool
+	collisionPlan
+	constraintPlan
+	forcePlan
+	sensorPlan
+	bulk        bulk
+	dofs        []dof
+	quaternions []quaternion
+	blocks      []block
+	tuning      Tuning
+	float64     bool
 }
 
 // NewPlan lays a model out for a GPU or for the CPU. An *mjcf.Error names what it cannot simulate.
@@ -54,13 +50,14 @@ func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning) (*Plan, error) {
 	if min(tuning.Team, tuning.FastContacts, tuning.ResidentWarps) < 0 {
 		return nil, fmt.Errorf("tuning %+v has a negative field", tuning)
 	}
-	p := &Plan{model: model, tree: newTree(model), softnessRows: map[mjcf.Softness]int{}}
+	p := &Plan{model: model, tree: newTree(model), constraintPlan: constraintPlan{softnessRows: map[mjcf.Softness]int{}}}
 	p.addDofs()
-	p.addDrives()
-	if err := p.addPairs(); err != nil {
-		return nil, err
+	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors} {
+		if err := add(); err != nil {
+			return nil, err
+		}
 	}
-	p.addBallLimits()
+	p.blocks = []block{{0, len(p.dofs)}}
 	p.tune(onGPU, tuning)
 	return p, nil
 }
@@ -71,10 +68,9 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	if len(p.dofs) <= 4 && p.maxContacts == 0 {
 		team = 1
 	}
-	// About one contact for each geom, and more where loose bodies can pile up.
-	fast := max(8, len(p.geoms)+4) + 3*(p.trees-2)
+	fast := p.usualContacts
 	if !onGPU {
-		wanted.Team, fast = 1, 256
+		wanted.Team, fast = 1, max(256, fast)
 	}
 	p.tuning.Team = cmp.Or(wanted.Team, team)
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
@@ -113,82 +109,50 @@ func (p *Plan) Program(name, main string, extra ...fs.FS) (device.Program, error
 	if err != nil {
 		return program, err
 	}
-	var h device.Header
-	p.writeSizes(&h)
-	p.writeOptions(&h)
-	p.writeFeatures(&h)
-	p.writeTables(&h)
-	device.Declare[Counters](&h)
-	device.Declare[State](&h)
-	device.Declare[noiseArgs](&h)
+	h := p.header()
+	device.Declare[Counters](h)
+	device.Declare[State](h)
+	device.Declare[noiseArgs](h)
 	program.Files["model.h"] = h.String()
 	return program, program.SetTarget(device.Target{Team: p.tuning.Team, ResidentWarps: p.tuning.ResidentWarps, Float64: p.Float64()})
 }
 
-func (p *Plan) writeSizes(h *device.Header) {
-	h.Constant("NQ", len(p.model.Qpos0))
-	h.Constant("NV", len(p.dofs))
-	h.Constant("NU", len(p.controls))
-	h.Constant("NLINK", len(p.links))
-	h.Constant("NTREE", p.trees)
-	h.Constant("NGEOM", len(p.geoms))
-	h.Constant("NPAIR", len(p.pairs)-len(p.ballLimits))
-	h.Constant("PLANE_PAIRS", p.planePairs)
-	h.Constant("BALL_LIMITS", len(p.ballLimits))
-	h.Constant("LIMIT_SIDES", p.limitSides)
-	h.Constant("QUATERNIONS", len(p.quaternions))
-	h.Constant("DRIVES_PER_DOF", len(p.drives)/len(p.dofs))
-	h.Constant("JUMP_ROUNDS", len(p.jumps())/len(p.links))
-	h.Constant("MAX_CONTACTS", p.maxContacts)
-	h.Constant("FAST_CONTACTS", p.tuning.FastContacts)
-	h.Constant("CONTACT_BYTES", p.contactBytes())
+func (p *Plan) header() *device.Header {
+	h := &device.Header{}
+	p.writeTree(h)
+	p.writeForces(h)
+	p.writeCollisions(h)
+	p.writeConstraints(h)
+	p.writeSensors(h)
+	return h
 }
 
-func (p *Plan) writeOptions(h *device.Header) {
-	option := p.model.Option
-	h.Constant("TIMESTEP", option.Timestep)
-	h.Constant("GRAVITY", option.Gravity)
-	h.Constant("ITERATIONS", option.Iterations)
-	// MuJoCo divides costs and gradients by this scale before it compares them.
-	h.Constant("TOLERANCE", p.tolerance()*p.model.MeanInertia*float64(len(p.dofs)))
-	h.Constant("LINE_ITERATIONS", option.LsIterations)
-	h.Constant("LINE_TOLERANCE", option.LsTolerance)
-	implicitFast := option.Integrator == mjcf.ImplicitFast
-	damped := slices.ContainsFunc(p.dofs, func(d dof) bool { return d.Damping > 0 })
-	h.Constant("IMPLICIT_FAST", implicitFast)
-	h.Constant("IMPLICIT_DAMPING", implicitFast || !option.Disabled.EulerDamp && damped)
-}
-
-func (p *Plan) writeFeatures(h *device.Header) {
+func (p *Plan) writeTree(h *device.Header) {
 	has := func(kind mjcf.JointType) bool {
 		return slices.ContainsFunc(p.links, func(l link) bool { return l.Type == kind })
 	}
+	h.Constant("TIMESTEP", p.model.Option.Timestep)
+	h.Constant("NQ", len(p.model.Qpos0))
+	h.Constant("NV", len(p.dofs))
+	h.Constant("NU", len(p.model.Actuators))
+	h.Constant("NA", p.model.Activations)
+	h.Constant("NMOCAP", p.model.Mocaps)
+	h.Constant("NLINK", len(p.links))
+	h.Constant("NTREE", len(p.trees))
+	h.Constant("BLOCKS", len(p.blocks))
+	h.Constant("BLOCK_DOFS", p.blockDofs())
+	h.Constant("QUATERNIONS", len(p.quaternions))
+	h.Constant("JUMP_ROUNDS", len(p.jumps())/len(p.links))
 	h.Constant("HAS_FREE", has(mjcf.Free))
 	h.Constant("HAS_BALL", has(mjcf.Ball))
 	h.Constant("HAS_SLIDE", has(mjcf.Slide))
-	h.Constant("HAS_SPINNING_BODY", slices.ContainsFunc(p.links, func(l link) bool { return l.Spins }))
-	h.Constant("HAS_QUATERNION_SPRING", slices.ContainsFunc(p.dofs, func(d dof) bool { return d.InQuaternion && d.Stiffness != 0 }))
-	h.Constant("HAS_SERVO", slices.ContainsFunc(p.drives, func(d drive) bool { return d.Kp != 0 || d.Kv != 0 }))
-	h.Constant("ONLY_QUADRATIC_IMPEDANCE", !slices.ContainsFunc(p.softnesses, func(s softness) bool { return s.Power != 2 }))
-}
-
-func (p *Plan) writeTables(h *device.Header) {
 	device.Table(h, "links", p.links)
+	device.Table(h, "trees", p.trees)
 	device.Table(h, "jumps", p.jumps())
 	device.Table(h, "dofs", p.dofs)
+	device.Table(h, "blocks", p.blocks)
 	device.Table(h, "quaternions", p.quaternions)
-	device.Table(h, "drives", p.drives)
-	device.Table(h, "controls", p.controls)
-	device.Table(h, "geoms", p.geoms)
-	device.Table(h, "planes", p.planes)
-	device.Table(h, "pairs", p.pairs)
-	device.Table(h, "ballLimits", p.ballLimits)
-	device.Table(h, "softnesses", p.softnesses)
 }
 
 // ModelBytes returns the device memory that the model's tables take.
-func (p *Plan) ModelBytes() int {
-	var h device.Header
-	p.writeTables(&h)
-	return h.TableBytes(p.bytesPerReal())
-}
+func (p *Plan) ModelBytes() int { return p.header().TableBytes(p.bytesPerReal()) + p.bulk.bytes() }

@@ -16,7 +16,7 @@ const minTolerance = 1e-6
 // States are stored as float32 either way.
 func (p *Plan) Float64() bool { return p.float64 }
 
-func (p *Plan) noteStiffness(added pair, bodyWeight float64) {
+func (p *Plan) noteStiffness(added coupling, bodyWeight float64) {
 	soft := p.softnesses[added.Softness]
 	impedance := max(soft.MinImpedance, soft.MaxImpedance)
 	fourRows := added.InverseWeight / 4 * (1 - impedance) / impedance

@@ -2,12 +2,9 @@ package physics
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/internal/simtest"
@@ -106,21 +103,6 @@ func TestControlNoiseFollowsItsFormula(t *testing.T) {
 		}
 		simtest.Near(t, "ctrl", read(t, sim.Ctrl), Float32s(want), 1e-5)
 	})
-}
-
-func TestUnsupportedContactsAreRefusedByName(t *testing.T) {
-	for geom, want := range map[string]string{
-		`type="box" size="1 1 1"`:    "m.xml:3: contacts of a box are not supported",
-		`type="cylinder" size="1 1"`: "m.xml:3: contacts of a cylinder are not supported",
-		`size="1" condim="6"`:        "m.xml:3: condim 6 is not supported",
-	} {
-		text := fmt.Sprintf("<mujoco><worldbody>\n<geom type='plane' size='1 1 1'/>\n<body><freejoint/><geom %s/></body></worldbody></mujoco>", geom)
-		model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(text)}}, "m.xml")
-		simtest.Must(t, err)
-		if _, err := NewPlan(model, false, Tuning{}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", geom, err, want)
-		}
-	}
 }
 
 func TestOnlyStiffModelsComputeInFloat64(t *testing.T) {

@@ -8,10 +8,13 @@ import (
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
-// fixedJoint is the type of link 0, the world.
-const fixedJoint = mjcf.Hinge + 1
+// The types of the links without dofs: the world, and mocap bodies.
+const (
+	fixedJoint = mjcf.Hinge + 1 + iota
+	mocapJoint
+)
 
-// link is a joint with all that it moves last; see world.cuh. Joint j is link j + 1.
+// link is a joint with all that it moves last; see world.cuh.
 type link struct {
 	Parent, Tree       int
 	SubtreeSize        int // links, itself included; they follow it
@@ -25,7 +28,6 @@ type link struct {
 	Mass               float64
 	Centre, Moments    mgl64.Vec3
 	PrincipalAxes      mgl64.Quat
-	Spins              bool // implicitfast integrates its gyroscopic force implicitly
 }
 
 // Mount is where a body sits on the link that carries it.
@@ -34,27 +36,31 @@ type Mount struct {
 	Pose mjcf.Pose
 }
 
+type treeRoot struct{ Root int }
+
 type tree struct {
-	links  []link
-	mounts []Mount // by body
-	trees  int     // the world counts as one
+	links      []link
+	mounts     []Mount    // by body
+	jointLinks []int      // by joint
+	trees      []treeRoot // the world counts as one
 }
 
 func newTree(m *mjcf.Model) tree {
 	t := tree{
 		links:  []link{{Type: fixedJoint, Orientation: mgl64.QuatIdent(), PrincipalAxes: mgl64.QuatIdent()}},
 		mounts: []Mount{{Pose: mjcf.Identity()}},
-		trees:  1,
+		trees:  []treeRoot{{}},
 	}
-	masses := make([][]mjcf.Inertial, len(m.Joints)+1)
+	masses := make([][]mjcf.Inertial, len(m.Joints)+m.Mocaps+1)
 	for id := 1; id < len(m.Bodies); id++ {
 		body := &m.Bodies[id]
 		mount := t.mounts[body.Parent]
 		mount.Pose = mount.Pose.Then(body.Pose)
-		childless := id+1 == len(m.Bodies) || m.Bodies[id+1].Parent != id
+		if body.Mocap >= 0 {
+			mount = t.addMocap(m, body.Mocap)
+		}
 		for _, joint := range m.JointsOf(id) {
 			mount = t.addLink(m, joint, mount)
-			t.links[mount.Link].Spins = joint.Type == mjcf.Free && childless && m.Option.Integrator == mjcf.ImplicitFast
 		}
 		t.mounts = append(t.mounts, mount)
 		inertial := body.Inertial
@@ -80,12 +86,24 @@ func (t *tree) addLink(m *mjcf.Model, joint mjcf.Joint, on Mount) Mount {
 	if l.DofCount == 1 {
 		l.Reference = m.Qpos0[joint.FirstQpos]
 	}
-	if on.Link == 0 {
-		l.Tree = t.trees
-		t.trees++
+	t.jointLinks = append(t.jointLinks, len(t.links))
+	return Mount{t.add(l), mjcf.Pose{Pos: joint.Pos.Mul(-1), Quat: mgl64.QuatIdent()}}
+}
+
+// addMocap adds a link whose pose the kernels find after the joints' positions.
+func (t *tree) addMocap(m *mjcf.Model, mocap int) Mount {
+	last := t.links[len(t.links)-1]
+	l := link{Type: mocapJoint, FirstQpos: len(m.Qpos0) + mocapSize*mocap, FirstDof: last.FirstDof + last.DofCount, Orientation: mgl64.QuatIdent()}
+	return Mount{t.add(l), mjcf.Identity()}
+}
+
+func (t *tree) add(l link) int {
+	if l.Parent == 0 {
+		l.Tree = len(t.trees)
+		t.trees = append(t.trees, treeRoot{len(t.links)})
 	}
 	t.links = append(t.links, l)
-	return Mount{len(t.links) - 1, mjcf.Pose{Pos: joint.Pos.Mul(-1), Quat: mgl64.QuatIdent()}}
+	return len(t.links) - 1
 }
 
 type jump struct{ Ancestor uint16 }
@@ -110,4 +128,4 @@ func (t *tree) jumps() []jump {
 }
 
 // Every link must fit a jump.
-const _ uint = math.MaxUint16 - mjcf.MaxDofs
+const _ uint = math.MaxUint16 - mjcf.MaxDofs - mjcf.MaxBodies

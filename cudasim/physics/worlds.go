@@ -15,6 +15,8 @@ import (
 // MaxWorlds limits the worlds of one simulation.
 const MaxWorlds = 1 << 24
 
+const mocapSize = 7
+
 const (
 	// Slabs for overflowing contacts get this much memory, or more for many worlds. Worlds take
 	// turns when more of them overflow at once than there are slabs.
@@ -37,6 +39,9 @@ type Counters struct {
 // State is the kernels' view of Worlds.
 type State struct {
 	Qpos, Qvel, WarmStart, Ctrl device.Pointer[float32]
+	Act, Mocap, Sensors         device.Pointer[float32]
+	BulkInts                    device.Pointer[int32]
+	BulkFloats                  device.Pointer[float32]
 	Counters                    device.Pointer[Counters]
 	Spill                       device.Pointer[uint8]
 	SlabLocks                   device.Pointer[int32]
@@ -49,7 +54,11 @@ type Worlds struct {
 	Plan  *Plan
 	Count int
 
-	Qpos, Qvel, Ctrl device.Buffer[float32]
+	Qpos, Qvel, Act, Ctrl device.Buffer[float32]
+	// Mocap holds a position and a quaternion for each mocap body.
+	Mocap device.Buffer[float32]
+	// Sensors is MuJoCo's sensordata, read at the start of the latest step.
+	Sensors device.Buffer[float32]
 	// WarmStart is the latest qacc, from which the next step's solver starts.
 	WarmStart device.Buffer[float32]
 	Counters  device.Buffer[Counters]
@@ -69,11 +78,14 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 		Qvel:      device.Alloc[float32](scope, count*len(m.Dofs)),
 		Ctrl:      device.Alloc[float32](scope, count*len(m.Actuators)),
 		WarmStart: device.Alloc[float32](scope, count*len(m.Dofs)),
+		Act:       device.Alloc[float32](scope, count*m.Activations),
+		Mocap:     device.Alloc[float32](scope, count*mocapSize*m.Mocaps),
+		Sensors:   device.Alloc[float32](scope, count*m.SensorValues),
 		Counters:  device.Alloc[Counters](scope, count),
 	}
 	w.State = State{
 		Qpos: w.Qpos.Pointer(), Qvel: w.Qvel.Pointer(), WarmStart: w.WarmStart.Pointer(), Ctrl: w.Ctrl.Pointer(),
-		Counters: w.Counters.Pointer(),
+		Act: w.Act.Pointer(), Mocap: w.Mocap.Pointer(), Sensors: w.Sensors.Pointer(), Counters: w.Counters.Pointer(),
 	}
 	if slabBytes := plan.maxContacts * plan.contactBytes(); plan.maxContacts > plan.tuning.FastContacts {
 		// No GPU runs more teams at once than this.
@@ -82,7 +94,7 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 		w.State.Spill = device.Alloc[uint8](scope, slabs*slabBytes).Pointer()
 		w.State.SlabLocks, w.State.Slabs = device.Alloc[int32](scope, slabs).Pointer(), int32(slabs)
 	}
-	return w, scope.Err()
+	return w, plan.bulk.upload(scope, &w.State)
 }
 
 // Float32s narrows a model's numbers to the kernels' precision.
@@ -97,13 +109,19 @@ func Float32s(values []float64) []float32 {
 // SetAll puts every world in one state.
 func (w *Worlds) SetAll(key mjcf.Keyframe) error {
 	m := w.Model
-	if len(key.Qpos) != len(m.Qpos0) || len(key.Qvel) != len(m.Dofs) || len(key.Ctrl) != len(m.Actuators) {
+	if len(key.Qpos) != len(m.Qpos0) || len(key.Qvel) != len(m.Dofs) || len(key.Ctrl) != len(m.Actuators) ||
+		len(key.Act) != m.Activations || len(key.Mocap) != m.Mocaps {
 		return errors.New("the keyframe does not have the model's sizes")
 	}
 	fill := func(buffer device.Buffer[float32], row []float64) error {
 		return buffer.Write(0, slices.Repeat(Float32s(row), w.Count))
 	}
-	return errors.Join(fill(w.Qpos, key.Qpos), fill(w.Qvel, key.Qvel), fill(w.Ctrl, key.Ctrl), fill(w.WarmStart, m.Rest().Qvel))
+	var mocap []float64
+	for _, pose := range key.Mocap {
+		mocap = slices.Concat(mocap, pose.Pos[:], []float64{pose.Quat.W}, pose.Quat.V[:])
+	}
+	return errors.Join(fill(w.Qpos, key.Qpos), fill(w.Qvel, key.Qvel), fill(w.Act, key.Act), fill(w.Ctrl, key.Ctrl),
+		fill(w.Mocap, mocap), fill(w.WarmStart, m.Rest().Qvel))
 }
 
 // Totals sums the counters of all worlds, since they were made.

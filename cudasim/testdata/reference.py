@@ -1,6 +1,6 @@
 """Writes what MuJoCo computes for the test models; `make reference` runs it.
 
-    reference.py own                 the project's models, into reference/ beside this file
+    reference.py own [NAME...]       the project's models, into reference/ beside this file
     reference.py external MODELS OUT other people's models, into the folder OUT
     reference.py rate MODEL NOISE    MuJoCo's steps per second on one thread, under testspeed's controls
 """
@@ -20,7 +20,8 @@ from task_reference import task_arrays
 Array = NDArray[np.float64]
 HERE = Path(__file__).parent
 BUILTIN = HERE.parent / "tasks" / "builtin"
-EXTERNAL = ["mjwarp_humanoid/humanoid.xml", "isaac_ant/nv_ant.xml", "isaac_humanoid/nv_humanoid.xml"]
+EXTERNAL = """isaac_ant/nv_ant isaac_humanoid/nv_humanoid mjwarp_g1/scene_flat mjwarp_g1/scene_hfield
+mjwarp_humanoid/humanoid mjwarp_humanoid/three_humanoids mjwarp_panda/scene""".split()
 STATES = 256
 STAGED = 12  # states whose stages are kept too
 FIELDS = """qpos0 qpos_spring body_parentid body_weldid body_pos body_quat body_mass body_ipos body_invweight0
@@ -146,12 +147,13 @@ def main() -> None:
     if not mujoco.__version__.startswith("3.12."):
         sys.exit(f"the reference is MuJoCo 3.12, not {mujoco.__version__}")
     match sys.argv[1:]:
-        case ["own"]:
+        case ["own", *names]:
             for path in [*BUILTIN.glob("*.xml"), *HERE.glob("models/*.xml")]:
-                write(path, HERE / "reference" / f"{path.stem}.npz")
+                if path.stem in names or not names:
+                    write(path, HERE / "reference" / f"{path.stem}.npz")
         case ["external", models, out]:
             for name in EXTERNAL:
-                write(Path(models, name), Path(out, f"{Path(name).parent}.npz"))
+                write(Path(models, f"{name}.xml"), Path(out, f"{name.replace('/', '-')}.npz"))
         case ["rate", model, deviation]:
             print(rate(Path(model), float(deviation)))
         case _:

@@ -88,15 +88,23 @@ func Own(name string) Case {
 // EachCase runs a subtest for each model. Other people's models are skipped where they, or the
 // values that `make external-reference` computes for them, are absent.
 func EachCase(t *testing.T, test func(t *testing.T, c Case)) {
-	for _, name := range []string{"cartpole", "ant", "humanoid", "mechanism", "implicit", "pile", "hurried", "slippery"} {
+	references, err := filepath.Glob(filepath.Join(root, "cudasim", "testdata", "reference", "*.npz"))
+	Must(t, err)
+	for _, reference := range references {
+		name := strings.TrimSuffix(filepath.Base(reference), ".npz")
 		t.Run(name, func(t *testing.T) { test(t, Own(name)) })
 	}
-	for _, file := range []string{"mjwarp_humanoid/humanoid.xml", "isaac_ant/nv_ant.xml", "isaac_humanoid/nv_humanoid.xml"} {
-		name := filepath.Dir(file)
+	for _, file := range externalModels {
+		name := strings.ReplaceAll(file, "/", "-")
 		t.Run(name, func(t *testing.T) {
-			test(t, Case{name, Shared(t, "models/"+file), present(t, filepath.Join(root, "build", "reference", name+".npz"))})
+			test(t, Case{name, Shared(t, "models/"+file+".xml"), present(t, filepath.Join(root, "build", "reference", name+".npz"))})
 		})
 	}
+}
+
+var externalModels = []string{
+	"isaac_ant/nv_ant", "isaac_humanoid/nv_humanoid", "mjwarp_g1/scene_flat", "mjwarp_g1/scene_hfield",
+	"mjwarp_humanoid/humanoid", "mjwarp_humanoid/three_humanoids", "mjwarp_panda/scene",
 }
 
 // Shared returns the path of one of other people's files, or skips the test if it is absent.

@@ -1,5 +1,6 @@
 // Contacts between planes, spheres and capsules. A sphere is a capsule of no length.
 #pragma once
+#include "ball_limits.cuh"
 #include "contact_list.cuh"
 
 FN void placeShapes(World& w) {
@@ -11,19 +12,6 @@ FN void placeShapes(World& w) {
     w.setup.collision.shapes[geom] = {centre, geoms.bound[geom], rotate(orientation, geoms.halfAxis[geom]), geoms.radius[geom]};
   });
   team::sync();
-}
-
-struct Touch {
-  real distance;
-  Vec3 position, normal;
-};
-
-// The tangent is only a hint until the contact is prepared; zero asks for the default.
-FN void addTouch(ContactList& contacts, bool wanted, int pair, Touch touch, Vec3 tangent) {
-  contacts.add(wanted && touch.distance < pairs.margin[pair], [&](Contact& contact) {
-    contact.position = touch.position, contact.normal = touch.normal, contact.tangent = tangent;
-    contact.residual.x = touch.distance, contact.pair = pair;
-  });
 }
 
 // Each end of a capsule meets a plane as a sphere. The first tangent follows the capsule's axis.
@@ -67,7 +55,7 @@ FN void collideParallel(ContactList& contacts, bool parallel, int pair, Shape a,
     real t = end < 2 ? nearestOn(b, a.centre + side * a.halfAxis) : side;
     Touch touch = touchAt(a, s, b, t);
     addTouch(contacts, parallel && found < 2, pair, touch, {});
-    found += touch.distance < pairs.margin[pair];
+    found += touch.distance < couplings.margin[pair];
   }
 }
 
@@ -103,18 +91,6 @@ FN int broadPhase(World& w) {
   }
   team::sync();
   return count;
-}
-
-FN void addBallLimits(World& w, ContactList& contacts) {
-  inBatches(BALL_LIMITS, [&](int limit, bool busy) {
-    int link = ballLimits.link[limit];
-    Vec3 turn = rotationVector(loadQuat(w.qpos + links.firstQpos[link]));
-    real depth = length(turn) - ballLimits.angle[limit];
-    contacts.add(busy && depth > 0, [&](Contact& contact) {
-      contact.position = {}, contact.normal = -rotate(w.orientation[link], normalize(turn)), contact.tangent = {};
-      contact.residual.x = -depth, contact.pair = NPAIR + limit;
-    });
-  });
 }
 
 // Fills the list, twice in the rare case that the first try overflows.

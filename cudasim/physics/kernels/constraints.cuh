@@ -32,7 +32,7 @@ struct Limit {
 
 struct Constraints {
   ContactList contacts;
-  Owned<Limit, NV> limits[atLeastOne(LIMIT_SIDES)];
+  PerDof<Limit> limits[atLeastOne(LIMIT_SIDES)];
   int rows;
 };
 
@@ -40,7 +40,7 @@ struct Constraints {
 FN int prepareLimits(const World& w, Constraints& constraints) {
   int rows = 0;
   UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
-    each<NV>([&](Item dof) {
+    eachDof([&](Dof dof) {
       real q = w.qpos[dofs.qpos[dof]];
       real below = dofs.lower[dof] - q, above = q - dofs.upper[dof];
       bool lower = LIMIT_SIDES == 2 ? side == 0 : below > above;
@@ -94,10 +94,10 @@ FN int prepareContacts(World& w, const ContactList& contacts) {
   contacts.shareOut([&](Contact& stored) {
     Contact contact = stored;
     int pair = contact.pair;
-    contact.first = pairs.firstLink[pair], contact.second = pairs.secondLink[pair];
-    contact.friction = pairs.friction[pair];
+    contact.first = couplings.firstLink[pair], contact.second = couplings.secondLink[pair];
+    contact.friction = couplings.friction[pair];
     contact.tangent = chooseTangent(contact.normal, contact.tangent);
-    Softened soft = soften(pairs.softness[pair], pairs.margin[pair] - contact.residual.x, pairs.inverseWeight[pair]);
+    Softened soft = soften(couplings.softness[pair], couplings.margin[pair] - contact.residual.x, couplings.inverseWeight[pair]);
     auto motion = [&](int link) { return w.acceleration[link] + soft.damping * w.setup.velocity[link]; };
     contact.residual = relativeMotion(w, contact, motion(contact.first), motion(contact.second)) + Vec3{soft.spring};
     contact.weight = soft.weight;

@@ -9,7 +9,7 @@ constexpr bool CAN_OVERFLOW = MAX_CONTACTS > FAST_CONTACTS;
 struct ContactList {
   Contact* items;
   int count = 0;
-  int grounded = 0;  // the first contacts are with planes: their first link is the world
+  int grounded = 0;  // the first contacts, whose first link is the world, take a shorter way
   int touching = 0;  // after these, between geoms, come the limits of ball joints
   int slab = -1;
 
@@ -50,3 +50,17 @@ struct ContactList {
   template <class Work>
   FN void inTurn(int first, int last, Work work) const { visit(first, last, 1, work); }
 };
+
+struct Touch {
+  real distance;
+  Vec3 position, normal;  // in collision coordinates, from the pair's first geom to its second
+};
+
+// Every lane must make the call. The tangent is only a hint until the contact is prepared; zero
+// asks for the default.
+FN void addTouch(ContactList& contacts, bool wanted, int pair, Touch touch, Vec3 tangent) {
+  contacts.add(wanted && touch.distance < couplings.margin[pair], [&](Contact& contact) {
+    contact.position = touch.position, contact.normal = touch.normal, contact.tangent = tangent;
+    contact.residual.x = touch.distance, contact.pair = pair;
+  });
+}

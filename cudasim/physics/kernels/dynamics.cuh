@@ -26,12 +26,8 @@ FN void biasAccelerations(World& w) {
     load[link].force = link == 0 ? Spatial{{}, -GRAVITY} : crossMotion(carrier, own);
   });
   team::sync();
-  each<6>([&](Item k) {
-    real sums[NLINK];
-    UNROLL for (int link = 0; link < NLINK; link++) sums[link] = component(load[link].force, k);
-    UNROLL for (int link = 1; link < NLINK; link++) component(load[link].force, k) = sums[link] += sums[links.parent[link]];
-  });
-  team::sync();
+  auto at = [&](int link, int k) -> real& { return component(load[link].force, k); };
+  sumDown<6>(at, [&](int link, int k, real sum) { return sum + at(link, k); });
 }
 
 // Recursive Newton-Euler at qacc, and composite inertias: each load becomes its subtree's.
@@ -45,24 +41,16 @@ FN void inverseDynamics(World& w) {
     load[link].inertia = inertia;
   });
   team::sync();
-  each<LOAD_COMPONENTS>([&](Item k) {
-    real sums[NLINK];
-    UNROLL for (int link = 1; link < NLINK; link++) sums[link] = component(load[link], k);
-    UNROLL for (int link = NLINK - 1; link > 0; link--) {
-      if (links.parent[link] != 0) sums[links.parent[link]] += sums[link];
-      if (links.subtreeSize[link] > 1) component(load[link], k) = sums[link];
-    }
-  });
-  team::sync();
+  sumUp<LOAD_COMPONENTS>([&](int link, int k) -> real& { return component(load[link], k); });
 }
 
 FN real passiveForce(const World& w, int dof) {
   const real* q = w.qpos + dofs.qpos[dof];
-  real stretch = q[0] - dofs.springRest[dof];
+  real stretch = q[0] - dofForces.springRest[dof];
   if (HAS_QUATERNION_SPRING && dofs.inQuaternion[dof]) {
-    stretch = dot(dofs.axis[dof], rotationVector(inverse(dofs.springOrientation[dof]) * loadQuat(q)));
+    stretch = dot(dofs.axis[dof], rotationVector(inverse(dofForces.springOrientation[dof]) * loadQuat(q)));
   }
-  return -dofs.stiffness[dof] * stretch - dofs.damping[dof] * w.qvel[dof];
+  return -dofForces.stiffness[dof] * stretch - dofForces.damping[dof] * w.qvel[dof];
 }
 
 struct Actuation {
@@ -81,27 +69,27 @@ FN Actuation actuation(const World& w, int dof) {
     if (HAS_SERVO && !saturated) sum.damping += gear * gear * drives.kv[drive];
     sum.force += gear * clamp(force, drives.minForce[drive], drives.maxForce[drive]);
   }
-  sum.force = clamp(sum.force, dofs.minForce[dof], dofs.maxForce[dof]);
+  sum.force = clamp(sum.force, dofForces.minForce[dof], dofForces.maxForce[dof]);
   return sum;
 }
 
 // The equation of motion, a row for each dof. The mass matrix is never stored: its entry for a
 // dof and an ancestor is the one's momentum dotted with the other's axis.
 struct Dynamics {
-  Owned<Spatial, NV> momentum;       // of the dof's subtree, at unit rate
-  Owned<real, NV> gradient;         // M qacc minus all forces: zero at the solution
-  Owned<real, NV> implicitDamping;  // what the integrator treats implicitly, times the timestep
+  PerDof<Spatial> momentum;       // of the dof's subtree, at unit rate
+  PerDof<real> gradient;         // M qacc minus all forces: zero at the solution
+  PerDof<real> implicitDamping;  // what the integrator treats implicitly, times the timestep
 };
 
 FN void smoothDynamics(World& w, Dynamics& dynamics) {
   inverseDynamics(w);
-  each<NV>([&](Item dof) {
+  eachDof([&](Dof dof) {
     const Load& load = w.setup.load[dofs.link[dof]];
     Spatial axis = w.axis[dof];
     Actuation drive = actuation(w, dof);
     dynamics.momentum[dof] = load.inertia * axis;
     dynamics.gradient[dof] = addDot(dofs.armature[dof] * w.qacc[dof] - passiveForce(w, dof) - drive.force, axis, load.force);
-    dynamics.implicitDamping[dof] = TIMESTEP * (dofs.damping[dof] + (IMPLICIT_FAST ? drive.damping : 0));
+    dynamics.implicitDamping[dof] = TIMESTEP * (dofForces.damping[dof] + (IMPLICIT_FAST ? drive.damping : 0));
   });
   team::sync();
 }

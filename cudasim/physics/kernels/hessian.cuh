@@ -31,12 +31,12 @@ struct Mover {
 };
 
 // A contact with a plane acts like extra inertia on its link, so it only adds to momenta.
-FN void addGroundedContacts(const World& w, const ContactList& contacts, const Owned<Mover, NV>& movers,
-                            Owned<Spatial, NV>& momentum, Dynamics& dynamics) {
+FN void addGroundedContacts(const World& w, const ContactList& contacts, const PerDof<Mover>& movers,
+                            PerDof<Spatial>& momentum, Dynamics& dynamics) {
   contacts.inTurn(0, contacts.grounded, [&](const Contact& stored) {
     Contact contact = stored;
     Vec3 point = fromTreeOrigin(w, contact.second, contact.position);
-    each<NV>([&](Item dof) {
+    eachDof([&](Dof dof) {
       if (!movers[dof].moves(contact.second)) return;
       Vec3 velocity = pointVelocity(movers[dof].axis, point);
       momentum[dof] = addForceAt(momentum[dof], contact.stiffness * velocity, point);
@@ -46,12 +46,12 @@ FN void addGroundedContacts(const World& w, const ContactList& contacts, const O
 }
 
 // A contact between two links couples dofs that are not each other's ancestors.
-FN void addCouplingContacts(World& w, const ContactList& contacts, const Owned<Mover, NV>& movers, Matrix& hessian, Dynamics& dynamics) {
+FN void addCouplingContacts(World& w, const ContactList& contacts, const PerDof<Mover>& movers, Matrix& hessian, Dynamics& dynamics) {
   contacts.inTurn(contacts.grounded, contacts.count, [&](const Contact& contact) {
     Symmetric3 stiffness = contact.stiffness;
     Quad(&jacobian)[3][QUADS] = w.solver.jacobian;
     Column x = {}, y = {}, z = {};
-    each<NV>([&](Item dof) {
+    eachDof([&](Dof dof) {
       const Mover& mover = movers[dof];
       real sign = real(mover.moves(contact.second)) - real(mover.moves(contact.first));
       Vec3 velocity = sign * motionAt(w, contact, mover.link, mover.axis), force = stiffness * velocity;
@@ -73,10 +73,10 @@ FN void addCouplingContacts(World& w, const ContactList& contacts, const Owned<M
 
 // Builds the Hessian, and brings the contacts' new forces into the gradient.
 FN void assemble(World& w, const Constraints& constraints, Dynamics& dynamics, Matrix& hessian) {
-  Owned<Mover, NV> movers;
-  Owned<Spatial, NV> momentum = dynamics.momentum;
-  Owned<real, NV> diagonal = {};
-  each<NV>([&](Item dof) {
+  PerDof<Mover> movers;
+  PerDof<Spatial> momentum = dynamics.momentum;
+  PerDof<real> diagonal = {};
+  eachDof([&](Dof dof) {
     movers[dof] = {w.axis[dof], dofs.link[dof], dofs.subtreeSize[dof]};
     diagonal[dof] = dofs.armature[dof];
     UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
@@ -85,6 +85,6 @@ FN void assemble(World& w, const Constraints& constraints, Dynamics& dynamics, M
     }
   });
   addGroundedContacts(w, constraints.contacts, movers, momentum, dynamics);
-  buildFromTree(w, hessian, momentum, diagonal);
+  buildFromTree(w, {0, 0, NV}, hessian, momentum, diagonal);
   if constexpr (NPAIR > PLANE_PAIRS || BALL_LIMITS > 0) addCouplingContacts(w, constraints.contacts, movers, hessian, dynamics);
 }

@@ -4,17 +4,19 @@
 #include "matrix.cuh"
 
 // Turns qacc into the rate x with (M + h D) x = all forces, by solving for the difference.
-FN void dampImplicitly(World& w, const Dynamics& dynamics, Owned<real, NV>& rate) {
-  Owned<real, NV> diagonal = {};
-  Column excess = {};
-  each<NV>([&](Item dof) {
+FN void dampImplicitly(World& w, const Dynamics& dynamics, PerDof<real>& rate) {
+  PerDof<real> diagonal = {};
+  PerDof<real> excess = {};
+  eachDof([&](Dof dof) {
     diagonal[dof] = dofs.armature[dof] + dynamics.implicitDamping[dof];
     excess[dof] = dynamics.implicitDamping[dof] * rate[dof] + dynamics.gradient[dof];
   });
-  Matrix matrix;
-  buildFromTree(w, matrix, dynamics.momentum, diagonal);
-  solve(w, matrix, excess);
-  each<NV>([&](Item dof) { rate[dof] -= excess[dof]; });
+  eachBlock([&](Block block) {
+    Matrix matrix;
+    buildFromTree(w, block, matrix, dynamics.momentum, diagonal);
+    solve(w, block, matrix, excess);
+  });
+  eachDof([&](Dof dof) { rate[dof] -= excess[dof]; });
 }
 
 // implicitfast also takes the gyroscopic force of a childless free body implicitly. That force's
@@ -29,7 +31,7 @@ FN void spinImplicitly(const World& w, int link, real* rates) {
   UNROLL for (int j = 0; j < 6; j++) {
     Spatial momentum = inertia * axis[j];
     Spatial gyroscopic = j < 3 ? Spatial{} : TIMESTEP * (crossForce(axis[j], inertia * spin) + crossForce(spin, momentum));
-    system[j][j] = dofs.armature[first + j] + TIMESTEP * dofs.damping[first + j];
+    system[j][j] = dofs.armature[first + j] + TIMESTEP * dofForces.damping[first + j];
     UNROLL for (int i = 0; i < 6; i++) {
       system[i][j] = addDot(system[i][j], axis[i], momentum + gyroscopic);
       system[i][6] -= addDot(0, axis[i], gyroscopic) * rates[j];
@@ -45,7 +47,7 @@ FN void spinImplicitly(const World& w, int link, real* rates) {
 }
 
 FN void integratePositions(World& w) {
-  each<NV>([&](Item dof) {
+  eachDof([&](Dof dof) {
     if (!dofs.inQuaternion[dof]) w.qpos[dofs.qpos[dof]] += TIMESTEP * w.qvel[dof];
   });
   each<QUATERNIONS>([&](Item k) {
@@ -56,19 +58,25 @@ FN void integratePositions(World& w) {
 }
 
 FN void integrate(World& w, const Dynamics& dynamics) {
-  Owned<real, NV> rate;
-  each<NV>([&](Item dof) { rate[dof] = w.qacc[dof]; });
+  PerDof<real> rate;
+  eachDof([&](Dof dof) { rate[dof] = w.qacc[dof]; });
   if constexpr (IMPLICIT_DAMPING) dampImplicitly(w, dynamics, rate);
   if constexpr (HAS_SPINNING_BODY) {
-    each<NV>([&](Item dof) { w.search[dof] = rate[dof]; });
+    eachDof([&](Dof dof) { w.search[dof] = rate[dof]; });
     team::sync();
     each<NLINK>([&](Item link) {
-      if (links.spins[link]) spinImplicitly(w, link, w.search + links.firstDof[link]);
+      if (linkForces.spins[link]) spinImplicitly(w, link, w.search + links.firstDof[link]);
     });
     team::sync();
-    each<NV>([&](Item dof) { rate[dof] = w.search[dof]; });
+    eachDof([&](Dof dof) { rate[dof] = w.search[dof]; });
   }
-  each<NV>([&](Item dof) { w.qvel[dof] += TIMESTEP * rate[dof]; });
+  eachDof([&](Dof dof) { w.qvel[dof] += TIMESTEP * rate[dof]; });
   team::sync();
   integratePositions(w);
 }
+
+// Moves a world on after each of its STAGES evaluations of the dynamics.
+struct Integrator {
+  static constexpr int STAGES = 1;
+  FN void advance(World& w, const Dynamics& dynamics, int) { integrate(w, dynamics); }
+};

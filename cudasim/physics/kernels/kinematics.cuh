@@ -15,7 +15,7 @@ FN void placeInParents(World& w) {
       position = position + (q[0] - links.reference[link]) * rotate(orientation, links.axis[link]);
     } else if (HAS_BALL && type == BALL) {
       orientation = orientation * loadQuat(q);
-    } else if (HAS_FREE && type == FREE) {
+    } else if ((HAS_FREE && type == FREE) || (NMOCAP > 0 && type == MOCAP)) {
       position = loadVec3(q), orientation = loadQuat(q + 3);
     }
     if (links.parent[link] == 0) w.origin[links.tree[link]] = position, position = {};
@@ -62,30 +62,22 @@ FN void kinematics(World& w) {
   team::sync();
 }
 
-// Component k of each link's motion, given the rates of the dofs. The tree is known at compile
-// time, so the walk stays in registers and lanes share the work by component.
-FN void propagateComponent(World& w, int k, const real* rates, Spatial* motion) {
-  real sums[NLINK] = {};
-  UNROLL for (int link = 1; link < NLINK; link++) {
-    sums[link] = sums[links.parent[link]];
-    UNROLL for (int i = 0; i < 6; i++) {
-      int dof = links.firstDof[link] + i;
-      if (i < links.dofCount[link]) sums[link] += component(w.axis[dof], k) * rates[dof];
-    }
+// Adds component k of the motion that a link's own dofs give it.
+FN real addOwnMotion(World& w, int link, int k, const real* rates, real sum) {
+  UNROLL for (int i = 0; i < 6; i++) {
+    int dof = links.firstDof[link] + i;
+    if (i < links.dofCount[link]) sum += component(w.axis[dof], k) * rates[dof];
   }
-  UNROLL for (int link = 0; link < NLINK; link++) component(motion[link], k) = sums[link];
+  return sum;
 }
 
 // The links' velocities under qvel, and their accelerations under qacc alone.
 FN void propagateState(World& w) {
-  each<12>([&](Item k) {
-    bool velocity = k < 6;
-    propagateComponent(w, velocity ? k : k - 6, velocity ? w.qvel : w.qacc, velocity ? w.setup.velocity : w.acceleration);
-  });
-  team::sync();
+  sumDown<12>([&](int link, int k) -> real& { return component((k < 6 ? w.setup.velocity : w.acceleration)[link], k < 6 ? k : k - 6); },
+              [&](int link, int k, real sum) { return addOwnMotion(w, link, k < 6 ? k : k - 6, k < 6 ? w.qvel : w.qacc, sum); });
 }
 
 FN void propagateSearch(World& w) {
-  each<6>([&](Item k) { propagateComponent(w, k, w.search, w.acceleration); });
-  team::sync();
+  sumDown<6>([&](int link, int k) -> real& { return component(w.acceleration[link], k); },
+             [&](int link, int k, real sum) { return addOwnMotion(w, link, k, w.search, sum); });
 }

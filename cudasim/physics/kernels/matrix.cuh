@@ -1,31 +1,31 @@
-// Symmetric NV x NV systems, with each row in the registers of its dof's lane.
+// Symmetric systems of one block of dofs, with each row in the registers of its dof's lane.
 #pragma once
 #include "world.cuh"
 
 // Beyond this size the rows no longer fit in registers, and unrolling only bloats the code.
-constexpr bool ROWS_IN_REGISTERS = ON_GPU && NV <= 64;
+constexpr bool ROWS_IN_REGISTERS = ON_GPU && BLOCK_DOFS <= 64;
 
 // The CPU's vector registers take the place of lanes: it works on rows in blocks of eight.
-constexpr int ROW_BLOCK = ON_GPU || NV < 8 ? 1 : 8;
-constexpr int ROWS = (NV + ROW_BLOCK - 1) / ROW_BLOCK * ROW_BLOCK;
+constexpr int ROW_BLOCK = ON_GPU || BLOCK_DOFS < 8 ? 1 : 8;
+constexpr int ROWS = (BLOCK_DOFS + ROW_BLOCK - 1) / ROW_BLOCK * ROW_BLOCK;
 
 using Column = Owned<real, ROWS>;
 
-// Only the lower triangle means anything. Rows above it and past NV hold harmless leftovers,
+// Only the lower triangle means anything. Rows above it and past the block hold harmless leftovers,
 // since computing them is cheaper than skipping them.
 struct Matrix {
-  Column columns[NV];
+  Column columns[BLOCK_DOFS];
 };
 
 // Calls work on the columns from `first` on. Registers need every index known at compile time.
 template <class Work>
 FN void eachColumnFrom(int first, Work work) {
   if constexpr (ROWS_IN_REGISTERS) {
-    UNROLL for (int j = 0; j < NV; j++) {
+    UNROLL for (int j = 0; j < BLOCK_DOFS; j++) {
       if (j >= first) work(j);
     }
   } else {
-    UNROLL_ON_GPU(1) for (int j = first; j < NV; j++) work(j);
+    UNROLL_ON_GPU(1) for (int j = first; j < BLOCK_DOFS; j++) work(j);
   }
 }
 
@@ -42,29 +42,53 @@ FN void eachRowFrom(int first, Work work) {
 // the loop has constant bounds, or it would not unroll and the rows would leave the registers.
 template <class Work>
 FN void eachSlotOf(int first, int end, Work work) {
-  UNROLL_ON_GPU(SLOTS<NV>) for (int slot = ON_GPU ? 0 : first; slot < (ON_GPU ? SLOTS<NV> : end); slot++) {
+  UNROLL_ON_GPU(SLOTS<BLOCK_DOFS>) for (int slot = ON_GPU ? 0 : first; slot < (ON_GPU ? SLOTS<BLOCK_DOFS> : end); slot++) {
     if (slot >= first / TEAM && slot * TEAM < end) work(itemInSlot(slot));
   }
 }
 
 // The matrix whose entry for a dof and an ancestor is momentum . axis, plus a diagonal.
-FN void buildFromTree(const World& w, Matrix& matrix, const Owned<Spatial, NV>& momentum, const Owned<real, NV>& diagonal) {
+FN void buildFromTree(const World& w, Block block, Matrix& matrix, const PerDof<Spatial>& momentum, const PerDof<real>& diagonal) {
+  Owned<Spatial, BLOCK_DOFS> ownMomentum = {};
+  Owned<real, BLOCK_DOFS> ownDiagonal = {};
+  eachDofOf(block, [&](Dof dof) { ownMomentum[dof.row] = momentum[dof], ownDiagonal[dof.row] = diagonal[dof]; });
   eachColumnFrom(0, [&](int j) {
-    Spatial axis = w.axis[j];
-    int end = dofs.subtreeEnd[j];
+    // A short block's spare columns repeat its first dof, which moves none of their rows.
+    int dof = block.first + (BLOCKS == 1 || j < block.count ? j : 0);
+    Spatial axis = w.axis[dof];
+    int end = dofs.subtreeEnd[dof] - block.first;
     matrix.columns[j] = {};
     eachSlotOf(j, end, [&](Item i) {
-      real entry = addDot(i == j ? diagonal[i] : 0, momentum[i], axis);
+      real entry = addDot(i == j ? ownDiagonal[i] : 0, ownMomentum[i], axis);
       if (i < end) matrix.columns[j][i] = entry;
     });
   });
 }
 
-// Solves matrix x = rhs in place by L D L', and spoils the matrix. Each column passes through
+FN Column columnOf(Block block, const PerDof<real>& values) {
+  Column column = {};
+  eachDofOf(block, [&](Dof dof) { column[dof.row] = values[dof]; });
+  return column;
+}
+
+// The second half of a solve, with D L'.
+FN void substituteBack(const Quad* factor, Block block, Column rhs, const Column& inversePivot, PerDof<real>& solution) {
+  eachColumnFrom(1, [&](int fromEnd) {
+    int k = BLOCK_DOFS - fromEnd;
+    real solved = team::broadcast(rhs.slots[k / TEAM] * inversePivot.slots[k / TEAM], k % TEAM);
+    eachSlotOf(0, k, [&](Item i) {
+      Quad entries = factor[columnBase(i < BLOCK_DOFS ? i : 0) + k / 4];
+      if (i < k) rhs[i] -= entries.at[k % 4] * solved;
+    });
+  });
+  eachDofOf(block, [&](Dof dof) { solution[dof] = rhs[dof.row] * inversePivot[dof.row]; });
+}
+
+// Solves matrix x = values in place by L D L', and spoils the matrix. Each column passes through
 // the workspace to reach the other lanes, and stays there for the back substitution.
-FN void solve(World& w, Matrix& matrix, Column& rhs) {
-  Quad* factor = w.solver.factor;
-  Column inversePivot = {};
+FN void solve(World& w, Block block, Matrix& matrix, PerDof<real>& values) {
+  Quad* factor = w.solver.factor[block.index];
+  Column rhs = columnOf(block, values), inversePivot = {};
   eachColumnFrom(0, [&](int k) {
     Quad* column = factor + columnBase(k);
     eachRowFrom(k, [&](Item i) {
@@ -84,14 +108,20 @@ FN void solve(World& w, Matrix& matrix, Column& rhs) {
       eachRowFrom(j, [&](Item i) { matrix.columns[j][i] -= multiplier[i] * entry; });
     });
   });
-  eachColumnFrom(1, [&](int fromEnd) {
-    int k = NV - fromEnd;
+  substituteBack(factor, block, rhs, inversePivot, values);
+  team::sync();
+}
+
+// Solves for other values with the matrix that the block last solved.
+FN void solveAgain(const World& w, Block block, PerDof<real>& values) {
+  const Quad* factor = w.solver.factor[block.index];
+  Column rhs = columnOf(block, values), inversePivot = {};
+  each<BLOCK_DOFS>([&](Item i) { inversePivot[i] = 1 / greater(factor[columnBase(i) + i / 4].at[i % 4], MIN_VALUE); });
+  eachColumnFrom(0, [&](int k) {
     real solved = team::broadcast(rhs.slots[k / TEAM] * inversePivot.slots[k / TEAM], k % TEAM);
-    eachSlotOf(0, k, [&](Item i) {
-      Quad entries = factor[columnBase(i < NV ? i : 0) + k / 4];
-      if (i < k) rhs[i] -= entries.at[k % 4] * solved;
+    eachSlotOf(k + 1, BLOCK_DOFS, [&](Item i) {
+      if (i > k && i < BLOCK_DOFS) rhs[i] -= factor[columnBase(k) + i / 4].at[i % 4] * solved;
     });
   });
-  eachRowFrom(0, [&](Item i) { rhs[i] *= inversePivot[i]; });
-  team::sync();
+  substituteBack(factor, block, rhs, inversePivot, values);
 }

@@ -4,20 +4,12 @@
 // which carries the mass and geoms of the bodies that it moves last. Link 0 is the world.
 // Spatial vectors have the world's axes and are taken about the root of their tree.
 #pragma once
-#include "algebra.cuh"
-#include "model.h"
+#include "mechanisms.cuh"
+#include "shapes.cuh"
+#include "tree.cuh"
 
-enum JointType { FREE, BALL, SLIDE, HINGE, FIXED };
-
-constexpr int atLeastOne(int n) { return n > 0 ? n : 1; }
-
-// A sphere or a capsule, placed in collision coordinates.
-struct alignas(16) Shape {
-  Vec3 centre;
-  real bound;    // radius of the enclosing sphere, with margin
-  Vec3 halfAxis;  // from the centre to one end; zero for a sphere
-  real radius;
-};
+// A mocap body is a link without dofs, and the root of a tree.
+enum JointType { FREE, BALL, SLIDE, HINGE, FIXED, MOCAP };
 
 // Four constraint rows, the edges of a friction pyramid: normal +- friction * each tangent.
 // Without friction they coincide, and each has a quarter of the weight.
@@ -49,38 +41,37 @@ constexpr int LOAD_COMPONENTS = 16;
 struct alignas(16) Quad {
   real at[4];
 };
-constexpr int QUADS = (NV + 3) / 4;
+constexpr int QUADS = (BLOCK_DOFS + 3) / 4;
 
 // A triangular factor is packed by columns, each from the quad that holds its diagonal.
 // Row i of column k is in quad columnBase(k) + i / 4.
 constexpr int columnBase(int k) { return k * QUADS - k / 4 * (2 * (k / 4) - 1 + k % 4); }
 
 struct alignas(16) World {
-  alignas(16) real qpos[NQ];
+  alignas(16) real qpos[NQ + 7 * NMOCAP];  // the mocap bodies' poses follow
   alignas(16) real qvel[NV];
   alignas(16) real qacc[NV];    // the solver's iterate, and so the next step's warm start
   alignas(16) real search[NV];  // the solver's direction
   real ctrl[atLeastOne(NU)];
+  real act[atLeastOne(NA)];
 
   Vec3 origin[NTREE];               // of each tree, in the world
   Vec3 position[NLINK];             // from its tree's origin
   Quat orientation[NLINK];          // in the world
   alignas(16) Spatial axis[NV];     // the motion of each dof at unit rate
   Spatial acceleration[NLINK];      // of each link under qacc or search alone
+  Mechanisms mechanisms;
 
   union {
     struct {
       Spatial velocity[NLINK];
       union {
-        struct {
-          Shape shapes[atLeastOne(NGEOM)];
-          unsigned short candidates[atLeastOne(NPAIR - PLANE_PAIRS)];
-        } collision;
+        CollisionWorkspace collision;
         Load load[NLINK];
       };
     } setup;
     struct {
-      Quad factor[columnBase(NV - 1) + QUADS];
+      Quad factor[BLOCKS][columnBase(BLOCK_DOFS - 1) + QUADS];
       Quad jacobian[3][QUADS];  // of one contact
     } solver;
   };
@@ -112,12 +103,15 @@ FN void loadState(World& w, const State& state, long long world) {
   copy<NQ>(w.qpos, state.qpos + world * NQ);
   copy<NV>(w.qvel, state.qvel + world * NV);
   copy<NV>(w.qacc, state.warmStart + world * NV);
+  copy<NA>(w.act, state.act + world * NA);
+  copy<7 * NMOCAP>(w.qpos + NQ, state.mocap + world * 7 * NMOCAP);
 }
 
 FN void storeState(const World& w, const State& state, long long world) {
   copy<NQ>(state.qpos + world * NQ, w.qpos);
   copy<NV>(state.qvel + world * NV, w.qvel);
   copy<NV>(state.warmStart + world * NV, w.qacc);
+  copy<NA>(state.act + world * NA, w.act);
 }
 
 // Adds the tally to the world's counters, and flags the world for good if it has diverged.

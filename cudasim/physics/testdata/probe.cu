@@ -16,6 +16,7 @@ KERNEL(probe, ProbeArgs, World) {
   });
 
   propagateState(w);
+  placeTendons(w);
   Constraints constraints = {{w.contacts}};
   collide(w, state, item, constraints.contacts);
   constraints.contacts.shareOut([&](Contact& contact) { contact.slope.x = contact.residual.x; });  // the distance
@@ -33,16 +34,20 @@ KERNEL(probe, ProbeArgs, World) {
 
   Dynamics dynamics = {};
   smoothDynamics(w, dynamics);
-  Owned<real, NV> armature = {};
-  each<NV>([&](Item dof) {
+  PerDof<real> armature = {};
+  eachDof([&](Dof dof) {
     args.bias[item * NV + dof] = addDot(0, w.axis[dof], w.setup.load[dofs.link[dof]].force);
     args.passive[item * NV + dof] = passiveForce(w, dof);
     args.actuator[item * NV + dof] = actuation(w, dof).force;
     armature[dof] = dofs.armature[dof];
   });
-  Matrix mass;
-  buildFromTree(w, mass, dynamics.momentum, armature);
-  each<NV>([&](Item i) {
-    for (int j = 0; j <= i; j++) args.mass[item * (NV * (NV + 1) / 2) + i * (i + 1) / 2 + j] = mass.columns[j][i];
+  eachBlock([&](Block block) {
+    Matrix mass;
+    buildFromTree(w, block, mass, dynamics.momentum, armature);
+    eachDofOf(block, [&](Dof i) {
+      for (int j = 0; j <= i; j++) {
+        args.mass[item * (NV * (NV + 1) / 2) + i * (i + 1) / 2 + j] = j < block.first ? 0 : mass.columns[j - block.first][i.row];
+      }
+    });
   });
 }

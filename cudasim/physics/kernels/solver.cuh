@@ -9,11 +9,11 @@
 
 // Solves for the direction, finds each contact's slope along it, and returns the cost's slope.
 FN real findDirection(World& w, const Constraints& constraints, const Dynamics& dynamics, Matrix& matrix) {
-  Column direction = {};
-  each<NV>([&](Item dof) { direction[dof] = -dynamics.gradient[dof]; });
-  solve(w, matrix, direction);
+  PerDof<real> direction = {};
+  eachDof([&](Dof dof) { direction[dof] = -dynamics.gradient[dof]; });
+  solve(w, {0, 0, NV}, matrix, direction);
   real slope = 0;
-  each<NV>([&](Item dof) { w.search[dof] = direction[dof], slope += direction[dof] * dynamics.gradient[dof]; });
+  eachDof([&](Dof dof) { w.search[dof] = direction[dof], slope += direction[dof] * dynamics.gradient[dof]; });
   team::sync();
   if (HAS_CONTACTS && constraints.contacts.count > 0) {
     propagateSearch(w);
@@ -28,7 +28,7 @@ FN real findDirection(World& w, const Constraints& constraints, const Dynamics& 
 template <class Work>
 FN void eachRow(const World& w, const Constraints& constraints, Work work) {
   UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
-    each<NV>([&](Item dof) {
+    eachDof([&](Dof dof) {
       Limit limit = constraints.limits[side][dof];
       work(limit.weight, limit.residual, limit.sign * w.search[dof]);
     });
@@ -52,7 +52,7 @@ struct LinePoint {
 // Finds the zero of the cost's derivative along the direction, by Newton's method in a bracket.
 FN LinePoint searchLine(const World& w, const Constraints& constraints, real startSlope) {
   real norm2 = 0;
-  each<NV>([&](Item dof) { norm2 += square(w.search[dof]); });
+  eachDof([&](Dof dof) { norm2 += square(w.search[dof]); });
   constexpr real ROUNDING = sizeof(real) == 4 ? 1e-6 : 1e-15;
   real tolerance = greater(TOLERANCE * LINE_TOLERANCE * sqrt(team::sum(norm2)), -ROUNDING * startSlope);
   real length = 1, low = 0, high = 1e30f, switchedCost;
@@ -75,7 +75,7 @@ FN LinePoint searchLine(const World& w, const Constraints& constraints, real sta
 // Moves qacc and the residuals along the direction. The gradient follows the quadratic model.
 template <class OnLimit, class OnContact>
 FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, real length, OnLimit onLimit, OnContact onContact) {
-  each<NV>([&](Item dof) {
+  eachDof([&](Dof dof) {
     real change = length * w.search[dof];
     w.qacc[dof] += change;
     dynamics.gradient[dof] *= 1 - length;
@@ -95,20 +95,20 @@ FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, real l
 }
 
 FN void moveAlong(World& w, Constraints& constraints, Dynamics& dynamics, real length) {
-  moveAlong(w, constraints, dynamics, length, [](Item, Limit, real) {}, [](Contact&, Vec3) {});
+  moveAlong(w, constraints, dynamics, length, [](Dof, Limit, real) {}, [](Contact&, Vec3) {});
 }
 
-FN void activate(Dynamics& dynamics, Item dof, Limit limit, real residualBefore) {
+FN void activate(Dynamics& dynamics, Dof dof, Limit limit, real residualBefore) {
   dynamics.gradient[dof] += limit.sign * limit.weight * switched(residualBefore, limit.residual) * limit.residual;
 }
 
 // MuJoCo starts from the unconstrained acceleration when that costs less than the warm start.
 // The solution is unique, so this shows only when the iterations may run out.
 FN void chooseCheaperStart(World& w, Constraints& constraints, Dynamics& dynamics) {
-  Owned<real, NV> armature = {};
-  each<NV>([&](Item dof) { armature[dof] = dofs.armature[dof]; });
+  PerDof<real> armature = {};
+  eachDof([&](Dof dof) { armature[dof] = dofs.armature[dof]; });
   Matrix mass;
-  buildFromTree(w, mass, dynamics.momentum, armature);
+  buildFromTree(w, {0, 0, NV}, mass, dynamics.momentum, armature);
   real change = findDirection(w, constraints, dynamics, mass);
   eachRow(w, constraints, [&](real weight, real residual, real slope) {
     change += weight * (square(lesser(residual + slope, 0)) - square(lesser(residual, 0)));
@@ -118,16 +118,16 @@ FN void chooseCheaperStart(World& w, Constraints& constraints, Dynamics& dynamic
 
 FN bool gradientIsSmall(const Dynamics& dynamics) {
   real norm2 = 0;
-  each<NV>([&](Item dof) { norm2 += square(dynamics.gradient[dof]); });
+  eachDof([&](Dof dof) { norm2 += square(dynamics.gradient[dof]); });
   return !team::any(team::sum(norm2) >= TOLERANCE * TOLERANCE);
 }
 
 // Takes qacc from the warm start to the solution, and returns the number of iterations.
 // A gradient remains only if the iterations ran out.
-FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
+FN int solveConstraints(World& w, Constraints& constraints, Dynamics& dynamics) {
   if constexpr (ITERATIONS < 10) chooseCheaperStart(w, constraints, dynamics);
   UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
-    each<NV>([&](Item dof) { activate(dynamics, dof, constraints.limits[side][dof], 0); });
+    eachDof([&](Dof dof) { activate(dynamics, dof, constraints.limits[side][dof], 0); });
   }
   constraints.contacts.shareOut([&](Contact& contact) { activate(contact, {}); });
   team::sync();
@@ -145,7 +145,7 @@ FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
     }
     LinePoint best = searchLine(w, constraints, team::sum(slope));
     moveAlong(
-        w, constraints, dynamics, best.length, [&](Item dof, Limit limit, real before) { activate(dynamics, dof, limit, before); },
+        w, constraints, dynamics, best.length, [&](Dof dof, Limit limit, real before) { activate(dynamics, dof, limit, before); },
         [](Contact& contact, Vec3 before) { activate(contact, before); });
     if (!team::any(best.improvement >= TOLERANCE)) {
       dynamics.gradient = {};
