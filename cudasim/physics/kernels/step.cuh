@@ -5,6 +5,7 @@
 #include "solver.cuh"
 #include "sensors.cuh"
 #include "tendons.cuh"
+#include "trace.cuh"
 
 // Advances a loaded world. sense(constraints) sees it solved, before it moves.
 template <class Sense>
@@ -13,21 +14,23 @@ FN void step(World& w, const State& state, int world, Tally& tally, Sense sense)
   ROLLED for (int stage = 0; stage < Integrator::STAGES; stage++) {
     Constraints constraints = {{w.contacts}};
     Dynamics dynamics = {};
+    int iterations = 0;
 
-    kinematics(w);
-    propagateState(w);
-    placeTendons(w);
-    collide(w, state, world, constraints.contacts);
-    prepareConstraints(w, constraints);
-    smoothDynamics(w, dynamics);
-    int iterations = solveConstraints(w, constraints, dynamics);
+    STAGE(fwd_kinematics, kinematics) kinematics(w);
+    STAGE(fwd_velocity, com_vel) propagateState(w);
+    STAGE(fwd_kinematics, tendon) placeTendons(w);
+    STAGE(fwd_position, collision) collide(w, state, world, constraints.contacts);
+    STAGE(fwd_position, make_constraint) prepareConstraints(w, constraints);
+    STAGE(fwd_velocity, rne) smoothDynamics(w, dynamics);
+    STAGE(forward, solve) iterations = solveConstraints(w, constraints, dynamics);
     if (stage == 0) {
-      readSensors(w, state, world, constraints, dynamics);
+      STAGE(forward, sensors) readSensors(w, state, world, constraints, dynamics);
       sense(constraints);
       tally.contacts += constraints.contacts.touching, tally.rows += constraints.rows;
       tally.iterations += constraints.rows > 0 ? iterations : 0;
     }
     constraints.contacts.release(state);
-    integrator.advance(w, dynamics, stage);
+    END_PROBE(constraints, dynamics);
+    STAGE(step, integrate) integrator.advance(w, dynamics, stage);
   }
 }
