@@ -30,7 +30,12 @@ func newSim(t *testing.T, d *device.Device, c simtest.Case, config Config) *Sim 
 // loadReferenceStates fills the worlds with the reference's states, over and over.
 func loadReferenceStates(t *testing.T, sim *Sim, c simtest.Case) {
 	t.Helper()
-	for name, buffer := range map[string]device.Buffer[float32]{"qpos": sim.Qpos, "qvel": sim.Qvel, "ctrl": sim.Ctrl, "warmstart": sim.WarmStart} {
+	for name, buffer := range map[string]device.Buffer[float32]{
+		"qpos": sim.Qpos, "qvel": sim.Qvel, "act": sim.Act, "ctrl": sim.Ctrl, "warmstart": sim.WarmStart, "mocap": sim.Mocap,
+	} {
+		if buffer.Len() == 0 {
+			continue
+		}
 		values := slices.Repeat(simtest.Values[float32](t, c, name), sim.Count/referenceStates+1)
 		simtest.Must(t, buffer.Write(0, values[:buffer.Len()]))
 	}
@@ -63,6 +68,9 @@ func checkAgreement(t *testing.T, sim *Sim, c simtest.Case) {
 	}
 	median, p95 := velocityBounds(c)
 	simtest.MostlyBelow(t, "velocity error", velocityErrors, median, p95)
+	if act := read(t, sim.Act); len(act) > 0 {
+		simtest.Near(t, "act", act, simtest.Values[float32](t, c, "next_act")[:len(act)], 1e-6)
+	}
 	if !hasMuJoCosContacts(c) {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 )
 
 type forcePlan struct {
+	tendonPlan
 	dofForces  []dofForce
 	linkForces []linkForce
 	drives     []drive
@@ -55,6 +56,7 @@ func (p *Plan) addForces() error {
 		childless := joint.Body+1 == len(m.Bodies) || m.Bodies[joint.Body+1].Parent != joint.Body
 		p.linkForces[p.jointLinks[id]].Spins = joint.Type == mjcf.Free && childless && m.Option.Integrator == mjcf.ImplicitFast
 	}
+	p.addTendons()
 	p.addDrives()
 	return nil
 }
@@ -92,6 +94,7 @@ func (p *Plan) writeForces(h *device.Header) {
 	option := p.model.Option
 	implicitFast := option.Integrator == mjcf.ImplicitFast
 	damped := slices.ContainsFunc(p.dofForces, func(d dofForce) bool { return d.Damping > 0 })
+	p.writeTendons(h)
 	h.Constant("GRAVITY", option.Gravity)
 	h.Constant("IMPLICIT_FAST", implicitFast)
 	h.Constant("IMPLICIT_DAMPING", implicitFast || !option.Disabled.EulerDamp && damped)

@@ -59,12 +59,16 @@ def scatter(model: mujoco.MjModel, data: mujoco.MjData, rng: np.random.Generator
         elif model.jnt_type[joint] >= int(mujoco.mjtJoint.mjJNT_SLIDE) and model.jnt_limited[joint]:
             data.qpos[at] = low + (high - low) * rng.choice([-0.002, rng.random(), rng.random(), 1.002])
     data.qvel = rng.normal(0, 1, model.nv)
+    data.act = rng.normal(0, 0.5, model.na)
+    data.mocap_pos += rng.normal(0, 0.03, (model.nmocap, 3))
+    for quat in data.mocap_quat:
+        mujoco.mju_quatIntegrate(quat, rng.normal(0, 0.2, 3), 1)
 
 
 def varied_states(model: mujoco.MjModel) -> dict[str, Array]:
     """Float32 states from rollouts under random controls, nearly all with constraints at work."""
     rng, data = np.random.default_rng(0), mujoco.MjData(model)
-    rows: dict[str, list[Array]] = {"qpos": [], "qvel": [], "ctrl": [], "warmstart": []}
+    rows: dict[str, list[Array]] = {name: [] for name in ("qpos", "qvel", "act", "ctrl", "warmstart", "mocap")}
     while len(rows["qpos"]) < STATES:
         scatter(model, data, rng)
         strength = rng.choice([0.1, 0.5, 1.2])
@@ -74,7 +78,8 @@ def varied_states(model: mujoco.MjModel) -> dict[str, Array]:
             mujoco.mj_step(model, data)
             if rng.random() < model.opt.timestep * 6 * (1 if data.nefc else 0.05):
                 warm = data.qacc_warmstart * (len(rows["qpos"]) % 2)
-                for name, value in zip(rows, (data.qpos, data.qvel, data.ctrl, warm)):
+                mocap = np.hstack([data.mocap_pos, data.mocap_quat])
+                for name, value in zip(rows, (data.qpos, data.qvel, data.act, data.ctrl, warm, mocap)):
                     rows[name].append(value.astype(np.float32).astype(np.float64))
     return {name: np.array(values[:STATES]) for name, values in rows.items()}
 
@@ -88,16 +93,22 @@ def stepped(model: mujoco.MjModel, states: dict[str, Array]) -> dict[str, Array]
 
     for index in range(STATES):
         mujoco.mj_resetData(model, data)
-        data.qpos, data.qvel, data.ctrl, data.qacc_warmstart = (values[index] for values in states.values())
-        mujoco.mj_step(model, data)
+        data.qpos, data.qvel, data.act, data.ctrl, data.qacc_warmstart, mocap = (rows[index] for rows in states.values())
+        data.mocap_pos, data.mocap_quat = mocap[:, :3], mocap[:, 3:]
+        after = copy.copy(data)
+        mujoco.mj_step(model, after)
+        for name in ("qpos", "qvel", "act"):
+            keep(f"next_{name}", getattr(after, name))
+        # RK4 leaves its last evaluation behind, so the stages come from one of their own.
+        mujoco.mj_forward(model, data)
         acting = [contact for contact in data.contact if contact.efc_address >= 0]
-        keep("next_qpos", data.qpos)
-        keep("next_qvel", data.qvel)
         keep("ncon", len(acting))
         keep("nefc", data.nefc)
+        keep("sensordata", after.sensordata)
         if index >= STAGED:
             continue
-        for name in ("xpos", "xquat", "qfrc_bias", "qfrc_passive", "qfrc_actuator", "qacc"):
+        keep("qacc", after.qacc)
+        for name in ("xpos", "xquat", "qfrc_bias", "qfrc_passive", "qfrc_actuator"):
             keep(name, getattr(data, name))
         mass = np.zeros((model.nv, model.nv))
         for column, unit in zip(mass, np.eye(model.nv)):
