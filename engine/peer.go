@@ -118,7 +118,7 @@ func (j peerJob) testspeedIdentity(start time.Time) output.Extra {
 	// It may run models that we refuse, which then have no hash.
 	if model, err := mjcf.Compile(j.spec.Model); err == nil {
 		extra.Set("model_hash", model.Hash)
-		replays := slices.ContainsFunc(j.spec.PeerFlags, func(flag string) bool { return strings.HasPrefix(flag, "--replay") })
+		replays := j.spec.Replay != ""
 		if (len(model.Keyframes) == 0 || j.spec.Keyframe < 0) && !replays {
 			noise = 0 // it adds none without a keyframe or a replay
 		}

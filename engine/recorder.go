@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
 	"github.com/simbench/simbench/output"
@@ -18,8 +19,9 @@ func newRecorder(worlds *physics.Worlds, start mjcf.Keyframe, wanted bool) *reco
 	if !wanted {
 		return nil
 	}
+	first := func(row []float64) [][]float32 { return [][]float32{physics.Float32s(row)} }
 	return &recorder{worlds: worlds, Recording: output.Recording{
-		Times: []float64{start.Time}, Qpos: [][]float32{physics.Float32s(start.Qpos)}, Qvel: [][]float32{physics.Float32s(start.Qvel)},
+		Times: []float64{start.Time}, Qpos: first(start.Qpos), Qvel: first(start.Qvel), Act: first(start.Act),
 	}}
 }
 
@@ -28,11 +30,15 @@ func (r *recorder) take() error {
 		return nil
 	}
 	w, m := r.worlds, r.worlds.Model
-	ctrl, qpos, qvel := make([]float32, len(m.Actuators)), make([]float32, len(m.Qpos0)), make([]float32, len(m.Dofs))
-	if err := errors.Join(w.Ctrl.Read(0, ctrl), w.Qpos.Read(0, qpos), w.Qvel.Read(0, qvel)); err != nil {
-		return err
+	var err error
+	keep := func(rows *[][]float32, buffer device.Buffer[float32], size int) {
+		row := make([]float32, size)
+		err, *rows = errors.Join(err, buffer.Read(0, row)), append(*rows, row)
 	}
-	r.Ctrl, r.Qpos, r.Qvel = append(r.Ctrl, ctrl), append(r.Qpos, qpos), append(r.Qvel, qvel)
+	keep(&r.Ctrl, w.Ctrl, len(m.Actuators))
+	keep(&r.Qpos, w.Qpos, len(m.Qpos0))
+	keep(&r.Qvel, w.Qvel, len(m.Dofs))
+	keep(&r.Act, w.Act, m.Activations)
 	r.Times = append(r.Times, r.Times[0]+float64(len(r.Ctrl))*m.Option.Timestep)
-	return nil
+	return err
 }

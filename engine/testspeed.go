@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/engine/replay"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
@@ -19,6 +21,8 @@ type testspeedJob struct {
 	backend string
 	model   *mjcf.Model
 	start   mjcf.Keyframe
+	replay  *replay.Replay // or nil
+	steps   int
 }
 
 func planTestspeed(spec presets.Spec, selection presets.Selection) (job, error) {
@@ -32,12 +36,20 @@ func planTestspeed(spec presets.Spec, selection presets.Selection) (job, error) 
 	if _, err := physics.NewPlan(model, false, physics.Tuning{}); err != nil {
 		return nil, err
 	}
-	j := testspeedJob{spec, selection.Backend, model, model.Rest()}
+	j := testspeedJob{spec: spec, backend: selection.Backend, model: model, start: model.Rest(), steps: spec.Steps()}
 	switch keyframes := len(model.Keyframes); {
 	case spec.Keyframe >= max(1, keyframes):
 		return nil, fmt.Errorf("--keyframe %d: %s has %d keyframes", spec.Keyframe, spec.Model, keyframes)
 	case spec.Keyframe >= 0 && keyframes > 0:
 		j.start = model.Keyframes[spec.Keyframe]
+	}
+	if spec.Replay != "" {
+		if j.replay, err = replay.Load(spec.Replay, model); err != nil {
+			return nil, fmt.Errorf("--replay: %w", err)
+		}
+		if j.start, j.steps = j.replay.Start(j.start), cmp.Or(spec.NumSteps, j.replay.Steps()); j.steps > presets.MaxSteps {
+			return nil, fmt.Errorf("--replay: %s lasts more than %d steps; give --nstep", spec.Replay, presets.MaxSteps)
+		}
 	}
 	return j, checkOutputFile("record", spec.Record, ".npz")
 }
@@ -70,7 +82,12 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 	times, census, observer := newStepTimes(), newCensus(sim.Worlds), s.observe(sim.Worlds, 1)
 	recorder := newRecorder(sim.Worlds, j.start, j.spec.Record != "")
 	finishRecording := s.record()
-	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.spec.Steps()}, func() (time.Duration, error) {
+	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.steps}, func() (time.Duration, error) {
+		if j.replay != nil {
+			if err := noise.Recentre(j.replay.Controls(times.count())); err != nil {
+				return 0, err
+			}
+		}
 		if err := noise.Apply(); err != nil {
 			return 0, err
 		}
@@ -98,6 +115,10 @@ func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result,
 	noteEnergy(extra, usage, sim.Count, times)
 	s.machine().Describe(extra)
 	extra.SetAll(map[string]any{"physics_backend": j.backend, "keyframe": j.spec.Keyframe, "noise_std": j.spec.NoiseStd, "noise_rate": j.spec.NoiseRate})
+	extra.Set("replay", "none")
+	if j.replay != nil {
+		extra.Set("replay", j.replay.Hash)
+	}
 	speed := &output.Testspeed{
 		Model: j.spec.Model, Start: s.start, Status: ending.status, Worlds: sim.Count, Steps: times.count(), Timestep: j.model.Option.Timestep,
 		JITDuration: jit.Seconds(), RunTime: times.total.Seconds(), ConvergedWorlds: sim.Count - ending.diverged,

@@ -12,8 +12,8 @@ import (
 // Recording is one world's run, in the layout of MuJoCo Warp's replay files. Ctrl has a row for
 // each step, and the others one more, for the start.
 type Recording struct {
-	Times            []float64
-	Ctrl, Qpos, Qvel [][]float32
+	Times                 []float64
+	Ctrl, Qpos, Qvel, Act [][]float32
 }
 
 // Save writes an npz file.
@@ -22,8 +22,11 @@ func (r *Recording) Save(path string) error {
 	w := npz.NewWriter(&archive)
 	err := errors.Join(
 		w.Write("ctrl.npy", matrix(r.Ctrl)), w.Write("times.npy", r.Times),
-		w.Write("qpos.npy", matrix(r.Qpos)), w.Write("qvel.npy", matrix(r.Qvel)), w.Close())
-	if err != nil {
+		w.Write("qpos.npy", matrix(r.Qpos)), w.Write("qvel.npy", matrix(r.Qvel)))
+	if len(r.Act[0]) > 0 {
+		err = errors.Join(err, w.Write("act.npy", matrix(r.Act)))
+	}
+	if err = errors.Join(err, w.Close()); err != nil {
 		return err
 	}
 	return WriteFile(path, archive.Bytes())

@@ -20,10 +20,8 @@ func (s *Spec) Args() []string {
 	for _, option := range Options(s.Workflow) {
 		for _, text := range option.changed(s, &defaults) {
 			switch {
-			case option.Spelling == Switch:
-				args = append(args, "--"+option.Name)
 			case option.Spelling != Argument:
-				args = append(args, "--"+option.Name+"="+text)
+				args = append(args, option.flag(text))
 			case strings.HasPrefix(text, "-"):
 				positional = []string{"--", text}
 			default:
@@ -32,6 +30,26 @@ func (s *Spec) Args() []string {
 		}
 	}
 	return slices.Concat(args, s.PeerFlags, positional, s.Overrides)
+}
+
+func (o Option) flag(text string) string {
+	if o.Spelling == Switch {
+		return "--" + o.Name
+	}
+	return "--" + o.Name + "=" + text
+}
+
+// PassedOn returns the flags that were set for the other simulator, or for both it and ours.
+func (s *Spec) PassedOn() (flags []string) {
+	defaults := New(s.Workflow)
+	for _, option := range Options(s.Workflow) {
+		for _, text := range option.changed(s, &defaults) {
+			if option.passedOn {
+				flags = append(flags, option.flag(text))
+			}
+		}
+	}
+	return append(flags, s.PeerFlags...)
 }
 
 // Command is Args as a line for a shell.

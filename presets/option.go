@@ -49,6 +49,8 @@ type Option struct {
 
 	workflows []Workflow
 	when      func(*Spec) bool
+	// passedOn options go to mjwarp-testspeed too, when they are set.
+	passedOn bool
 }
 
 // Options lists the options of a workflow.

@@ -44,7 +44,7 @@ const (
 var options []Option
 
 // Some options look others up, so the table cannot be the variable's initialiser.
-func init() { options = append(table(), peerOptions()...) }
+func init() { options = slices.Concat(table(), testspeedOptions(), sharedOptions(), peerOptions()) }
 
 func table() []Option {
 	return []Option{
@@ -251,48 +251,12 @@ func table() []Option {
 			Caveat: "It shows the host's calls, not the GPU's work.",
 			Value:  path(func(s *Spec) *string { return &s.Trace }),
 		},
-		{
-			Name: "nworld", Type: "N", Default: "8192", Label: "Worlds", workflows: onTestspeed,
-			Help:   "worlds stepped together; several, with commas, are a sweep",
-			Caveat: sizeCaveat,
-			Value:  sizes(),
-		},
-		{
-			Name: "nstep", Type: "N", Label: "Steps", Empty: "1000", workflows: onTestspeed,
-			Help:   "timed steps (default 1000)",
-			Caveat: "Nothing resets, so a longer run times more of the robot at rest.",
-			Value:  whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
-		},
-		{
-			Name: "keyframe", Type: "N", Default: "0", Label: "Keyframe", workflows: onTestspeed,
-			Help:   "start state, if the model has keyframes; -1 for none",
-			Caveat: "Another start makes other contacts, and so another rate.",
-			Value:  whole(-1, math.MaxInt32, func(s *Spec) *int { return &s.Keyframe }),
-		},
-		{
-			Name: "noise_std", Type: "X", Default: "0.01", Label: "Noise", workflows: onTestspeed,
-			Help:   "deviation of the control noise, as a share of half the control range",
-			Caveat: "Little noise is the solver's easy case, not a moving robot.",
-			Value:  nonNegative(func(s *Spec) *float64 { return &s.NoiseStd }),
-		},
-		{
-			Name: "noise_rate", Type: "X", Default: "0.1", Label: "Noise time", Rare: true, workflows: onTestspeed,
-			Help:   "correlation time of the control noise, in seconds",
-			Caveat: "It is a time, though the flag calls it a rate.",
-			Value:  nonNegative(func(s *Spec) *float64 { return &s.NoiseRate }),
-		},
-		{
-			Name: "record", Type: "FILE.npz", Label: "Record to", Rare: true, workflows: onTestspeed, when: oneOfOurs,
-			Help:   "save the controls and states of world 0",
-			Caveat: "The other worlds have other noise.",
-			Value:  path(func(s *Spec) *string { return &s.Record }),
-		},
-		{
-			Name: "format", Type: "NAME", Default: "human", workflows: onTestspeed,
-			Help:  "what is printed: human, short or json",
-			Value: oneOf([]string{"human", "short", "json"}, func(s *Spec) *string { return &s.Format }),
-		},
+	}
+}
 
+// sharedOptions choose the evidence and the files of any workflow.
+func sharedOptions() []Option {
+	return []Option{
 		{
 			Name: "evidence", Type: "LEVEL", Default: string(Explore), Label: "Evidence", Choices: levels, workflows: Workflows(),
 			Help:   "explore: one run, no basis for a claim; screening: 3 or more pairs; claim: 10 or more, of 2 s each",

@@ -25,7 +25,7 @@ func peerOptions() []Option {
 	add(onLearning, "simbench trains on one device", "", "distributed")
 	add(onTestspeed, "the built-in engine renders nothing", "render_width render_height", "render_rgb render_depth render_seg")
 	add(onTestspeed, "the built-in engine has no capacities to set, and never drops a contact or a row", "nconmax njmax overflow_behavior", "")
-	add(onTestspeed, "the built-in engine does not support it", "function replay override num_buckets",
+	add(onTestspeed, "the built-in engine does not support it", "function override num_buckets",
 		"event_trace measure_alloc measure_solver memory info")
 	return append(found,
 		unlessDefault("visualizer", "the built-in engine has no visualizer, and takes only none", onTasks, "none"),
@@ -63,7 +63,7 @@ func (s *Spec) takePeerFlag(word string) error {
 	flag, isFlag := strings.CutPrefix(word, "--")
 	name, value, hasValue := strings.Cut(flag, "=")
 	option, found := s.option(name)
-	if !isFlag || !found || option.Refusal == "" || !hasValue && option.Spelling != Switch {
+	if !isFlag || !found || option.Refusal == "" && !option.passedOn || !hasValue && option.Spelling != Switch {
 		return fmt.Errorf("%s is neither an override nor a --flag=value for another simulator", word)
 	}
 	if !hasValue {

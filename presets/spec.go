@@ -100,6 +100,7 @@ type Spec struct {
 
 	Model     string
 	Keyframe  int
+	Replay    string
 	NoiseStd  float64
 	NoiseRate float64
 	Record    string

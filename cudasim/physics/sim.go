@@ -75,18 +75,16 @@ type noiseArgs struct {
 // Warp's testspeed does.
 type Noise struct {
 	args    noiseArgs
+	centres device.Buffer[float32]
 	perturb device.Call
 }
 
 // NewNoise makes noise about one centre for each actuator. The deviation is a share of half the
 // control's range, and the correlation time is in seconds.
 func (s *Sim) NewNoise(centres []float64, deviation, correlationTime float64) (*Noise, error) {
-	if len(centres) != len(s.Model.Actuators) {
-		return nil, fmt.Errorf("%d centres for %d actuators", len(centres), len(s.Model.Actuators))
-	}
-	buffer := device.Alloc[float32](s.scope, len(centres))
+	buffer := device.Alloc[float32](s.scope, len(s.Model.Actuators))
 	decay := math.Exp(-s.Model.Option.Timestep / correlationTime)
-	n := &Noise{args: noiseArgs{
+	n := &Noise{centres: buffer, args: noiseArgs{
 		Ctrl: s.Ctrl.Pointer(), Centres: buffer.Pointer(),
 		Decay: float32(decay), Scale: float32(deviation * math.Sqrt(1-decay*decay)),
 	}}
@@ -94,7 +92,15 @@ func (s *Sim) NewNoise(centres []float64, deviation, correlationTime float64) (*
 	if err := s.scope.Err(); err != nil {
 		return nil, err
 	}
-	return n, buffer.Write(0, Float32s(centres))
+	return n, n.Recentre(centres)
+}
+
+// Recentre changes the controls to which the process is drawn.
+func (n *Noise) Recentre(centres []float64) error {
+	if len(centres) != n.centres.Len() {
+		return fmt.Errorf("%d centres for %d actuators", len(centres), n.centres.Len())
+	}
+	return n.centres.Write(0, Float32s(centres))
 }
 
 // Apply writes the next step's controls, and returns when that is done.

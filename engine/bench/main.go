@@ -1,5 +1,5 @@
 // Command bench prints simbench's headline figures beside their floors and their peers.
-// It runs the real binary, a fresh process for each figure, and takes the median of three.
+// It runs the real binary, a fresh process for each figure, and takes the median of several.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,12 +23,17 @@ var (
 	simbench = flag.String("simbench", "bin/simbench", "the binary to measure")
 	shared   = flag.String("shared", "../shared", "the folder that holds models/")
 	python   = flag.String("python", "python3", "a Python with MuJoCo 3.12")
-	only     = flag.String("only", "", "measure just the rows whose names hold this text")
+	only     = flag.String("only", "", "measure just the rows whose names match this regular expression")
+	repeats  = flag.Int("repeats", 3, "runs for each figure")
 )
 
 const (
 	humanoid = "mjwarp_humanoid/humanoid.xml"
 	ant      = "isaac_ant/nv_ant.xml"
+	g1Flat   = "mjwarp_g1/scene_flat.xml"
+	g1Rough  = "mjwarp_g1/scene_hfield.xml"
+	three    = "mjwarp_humanoid/three_humanoids.xml"
+	panda    = "mjwarp_panda/scene.xml"
 )
 
 type row struct {
@@ -44,12 +50,17 @@ func rows() []row {
 	percent := func(x float64) string { return fmt.Sprintf("%.1f%%", x) }
 	const startup = output.StartupTotal
 	const rate = "steps_per_second"
+	dance := "--replay=" + modelPath("mjwarp_g1/shuffle_dance.npz")
 	return []row{
 		{"testspeed humanoid, 8,192 worlds", testspeed(rate, humanoid), output.Scaled, 8e6, 16e6, 3.90e6},
-		{"  1,024 worlds", testspeed(rate, humanoid, "--nworld=1024"), output.Scaled, 0, 5e6, 1.19e6},
-		{"  65,536 worlds", testspeed(rate, humanoid, "--nworld=65536"), output.Scaled, 0, 20e6, 5.56e6},
-		{"  --noise_std 1", testspeed(rate, humanoid, "--noise_std=1"), output.Scaled, 5.5e6, 11e6, 2.71e6},
+		{"testspeed humanoid, 1,024 worlds", testspeed(rate, humanoid, "--nworld=1024"), output.Scaled, 0, 5e6, 1.19e6},
+		{"testspeed humanoid, 65,536 worlds", testspeed(rate, humanoid, "--nworld=65536"), output.Scaled, 0, 20e6, 5.56e6},
+		{"testspeed humanoid, --noise_std 1", testspeed(rate, humanoid, "--noise_std=1"), output.Scaled, 5.5e6, 11e6, 2.71e6},
 		{"testspeed ant, 8,192 worlds", testspeed(rate, ant, "--noise_std=0"), output.Scaled, 21e6, 42e6, 10.4e6},
+		{"testspeed G1 flat, replay", testspeed(rate, g1Flat, dance), output.Scaled, 3.8e6, 7.5e6, 1.89e6},
+		{"testspeed G1 height field, replay", testspeed(rate, g1Rough, dance), output.Scaled, 2.2e6, 4.4e6, 1.08e6},
+		{"testspeed three humanoids", testspeed(rate, three), output.Scaled, 1.7e6, 3.4e6, 0.857e6},
+		{"testspeed Panda, 32,768 worlds", testspeed(rate, panda, "--nworld=32768", "--noise_std=0"), output.Scaled, 47e6, 100e6, 19.5e6},
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
@@ -69,14 +80,19 @@ func rows() []row {
 
 func main() {
 	flag.Parse()
+	wanted, err := regexp.Compile(*only)
+	if err != nil || *repeats < 1 {
+		fmt.Fprintln(os.Stderr, "-only takes a regular expression, and -repeats 1 or more")
+		os.Exit(2)
+	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	lines := []string{"Work\tsimbench\tFloor\tTarget\tMuJoCo Warp, H100\tRatio\t"}
 	for _, r := range rows() {
-		if strings.Contains(r.name, *only) {
+		if wanted.MatchString(r.name) {
 			lines = append(lines, r.line())
 		}
 	}
-	_, err := fmt.Fprintln(table, strings.Join(lines, "\n"))
+	_, err = fmt.Fprintln(table, strings.Join(lines, "\n"))
 	if err = errors.Join(err, table.Flush()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -92,7 +108,7 @@ func (r row) line() string {
 	}
 	figures := strings.Join([]string{stated(r.floor), stated(r.target), stated(r.peer)}, "\t")
 	var values []float64
-	for range 3 {
+	for range *repeats {
 		value, err := r.measure()
 		if err != nil {
 			return fmt.Sprintf("%s\tn/a\t%s\t-\t%.90s", r.name, figures, err)
@@ -100,11 +116,12 @@ func (r row) line() string {
 		values = append(values, value)
 	}
 	slices.Sort(values)
+	median := values[len(values)/2]
 	over := func(other float64) float64 {
 		if r.target < r.floor {
-			return other / max(0, values[1])
+			return other / max(0, median)
 		}
-		return values[1] / other
+		return median / other
 	}
 	ratio, verdict := "-", ""
 	if r.peer > 0 {
@@ -118,7 +135,7 @@ func (r row) line() string {
 	case r.target > 0:
 		verdict = "MISSED"
 	}
-	return strings.Join([]string{r.name, r.format(values[1]), figures, ratio, verdict}, "\t")
+	return strings.Join([]string{r.name, r.format(median), figures, ratio, verdict}, "\t")
 }
 
 // run returns a command's output, or the last line of its complaint.

@@ -17,7 +17,7 @@ import (
 func Variable() []string {
 	return []string{
 		"task", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "renderer", "presets", "rl_library", "device",
-		"cache", "keyframe", "noise_std", "noise_rate", "peer_flags",
+		"cache", "keyframe", "noise_std", "noise_rate", "replay", "peer_flags",
 	}
 }
 

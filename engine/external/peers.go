@@ -94,5 +94,5 @@ func MJWarpArgs(spec presets.Spec) ([]string, error) {
 	if spec.Device != "" {
 		args = append(args, "--device="+spec.Device)
 	}
-	return append(args, spec.PeerFlags...), err
+	return append(args, spec.PassedOn()...), err
 }
