@@ -37,7 +37,7 @@ func TestASetUpSavedAsAPresetRunsHeadlessAndLoadsAgain(t *testing.T) {
 	term.answer("my run")
 	term.await(`Saved.*my\s+run.toml`)
 	term.press("C-s", "Enter")
-	term.await(`Replace .*\?`)
+	term.await(`Replace\s+\S+\s+run.toml\?`)
 	term.press("n", "C-r")
 	term.await(`Environments +4096`)
 	term.press("C-o", "Enter")

@@ -108,9 +108,9 @@ func (p *Pager) View(area Area, lines []string) []string {
 func (p *Pager) Position() string {
 	switch {
 	case p.top < p.last:
-		return fmt.Sprintf("↓ %d more lines", p.last-p.top)
+		return fmt.Sprintf("↓ %d more", p.last-p.top)
 	case p.top > 0:
-		return fmt.Sprintf("↑ %d more lines", p.top)
+		return fmt.Sprintf("↑ %d more", p.top)
 	}
 	return ""
 }

@@ -29,7 +29,8 @@ func colour(number string) lipgloss.Style {
 	return lipgloss.NewStyle().Foreground(lipgloss.Color(number))
 }
 
-// The terminal's own palette suits both light and dark backgrounds. Nothing is told by colour alone.
+// The terminal's own palette suits both light and dark backgrounds, but for its yellow, which is
+// often lost on white. Nothing is told by colour alone.
 var (
 	Plain    = Paint(func(text string) string { return text })
 	Bold     = paint(lipgloss.NewStyle().Bold(true))
@@ -39,7 +40,7 @@ var (
 	Selected = paint(colour("6").Bold(true).Reverse(true))
 	Red      = paint(colour("1"))
 	Green    = paint(colour("2"))
-	Yellow   = paint(colour("3"))
+	Yellow   = paint(lipgloss.NewStyle().Foreground(lipgloss.CompleteColor{TrueColor: "172", ANSI256: "172", ANSI: "3"}))
 	Blue     = paint(colour("4"))
 	Magenta  = paint(colour("5"))
 	Cyan     = paint(colour("6"))
@@ -103,8 +104,12 @@ func painted(style Paint, text string) []string {
 	return lines
 }
 
-// Labelled puts a label before the first line, and indents the rest as far.
+// Labelled puts a label before the first line, and indents the rest as far. A label that
+// leaves no space gets a line of its own.
 func Labelled(label string, width int, lines []string) []string {
+	if label != "" && ansi.StringWidth(label) >= width && !strings.HasSuffix(ansi.Strip(label), " ") {
+		return append([]string{label}, Labelled("", width, lines)...)
+	}
 	for i, line := range lines {
 		lines[i], label = Left(label, width)+line, ""
 	}
