@@ -42,27 +42,45 @@ func (a *attributes) text(name string) string {
 // ignore accepts attributes that have no effect on the physics of a supported model.
 func (a *attributes) ignore(names ...string) { a.known = append(a.known, names...) }
 
+// unsupported notes a feature that cannot be simulated. Reading goes on, so that all are found.
+func (a *attributes) unsupported(format string, args ...any) {
+	a.element.refuse("<%s>: %s is not supported", a.element.tag, fmt.Sprintf(format, args...))
+}
+
 // refuse rejects attributes whatever their value.
-func (a *attributes) refuse(names ...string) {
+func (a *attributes) refuse(names ...string) (refused bool) {
 	for _, name := range names {
 		if _, present := a.lookup(name); present {
-			a.fail("%s is not supported", name)
+			a.unsupported("%s", name)
+			refused = true
 		}
 	}
+	return refused
 }
 
 // only rejects every value but those that switch the feature off.
-func (a *attributes) only(name string, allowed ...string) {
-	if value, present := a.lookup(name); present && !slices.Contains(allowed, strings.TrimSpace(value)) {
-		a.fail("%s=%q is not supported, only %s", name, value, strings.Join(allowed, " or "))
+func (a *attributes) only(name string, allowed ...string) (accepted bool) {
+	value, present := a.lookup(name)
+	if present && !slices.Contains(allowed, strings.TrimSpace(value)) {
+		a.element.refuse("<%s>: %s=%q is not supported, only %s", a.element.tag, name, value, strings.Join(allowed, " or "))
+		return false
 	}
+	return true
 }
 
 // onlyZero rejects numeric attributes that are in use.
 func (a *attributes) onlyZero(names ...string) {
 	for _, name := range names {
 		if values, _ := a.list(name); slices.ContainsFunc(values, nonZero) {
-			a.fail("%s is not supported", name)
+			a.unsupported("%s", name)
+		}
+	}
+}
+
+func (a *attributes) require(names ...string) {
+	for _, name := range names {
+		if strings.TrimSpace(a.text(name)) == "" {
+			a.fail("%s is required", name)
 		}
 	}
 }
@@ -140,6 +158,15 @@ func keyword[T ~int](a *attributes, name string, into *T, choices ...string) {
 	}
 }
 
+// supportedKeyword is keyword for an attribute of which MuJoCo knows further values.
+func supportedKeyword[T ~int](a *attributes, name string, into *T, choices ...string) {
+	if a.only(name, choices...) {
+		keyword(a, name, into, choices...)
+	}
+}
+
+func (a *attributes) boolean(name string, into *bool) { a.choose(name, into, "false", "true") }
+
 // choose reads an attribute with two values.
 func (a *attributes) choose(name string, into *bool, no, yes string) {
 	index := -1
@@ -175,12 +202,16 @@ func (a *attributes) finish() error {
 	return a.err
 }
 
-// finishLeaf is finish for an element that takes no children.
-func (a *attributes) finishLeaf() error {
-	if err := a.finish(); err != nil || len(a.element.children) == 0 {
-		return err
+// leaf refuses any children.
+func (a *attributes) leaf() {
+	for _, child := range a.element.children {
+		child.refuseIn(a.element)
 	}
-	return unsupported(a.element.children[0], a.element)
+}
+
+func (a *attributes) finishLeaf() error {
+	a.leaf()
+	return a.finish()
 }
 
 func suggestion(name string, known []string) string {
@@ -196,6 +227,10 @@ func suggestion(name string, known []string) string {
 	return fmt.Sprintf(" (did you mean %s?)", best)
 }
 
-func unsupported(child, parent *element) error {
-	return child.source.Errorf("<%s> in <%s> is not supported", child.tag, parent.tag)
+func (e *element) refuseIn(parent *element) {
+	e.refuse("<%s> in <%s> is not supported", e.tag, parent.tag)
+}
+
+func (e *element) refuse(format string, args ...any) {
+	e.doc.refused[Error{e.source, fmt.Sprintf(format, args...)}] = true
 }

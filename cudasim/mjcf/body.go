@@ -1,106 +1,225 @@
 package mjcf
 
-// mergeWorlds joins every <worldbody> into one.
-func mergeWorlds(root Source, worlds []*element) (*element, error) {
-	merged := &element{tag: "worldbody", source: root}
-	for _, world := range worlds {
-		if err := world.read().finish(); err != nil {
-			return nil, err
-		}
-		merged.children = append(merged.children, world.children...)
-	}
-	return merged, nil
+import (
+	"cmp"
+	"slices"
+)
+
+// placed is an element of a body, with what the frames around it add up to.
+type placed struct {
+	*element
+	frame Pose
+	class *class
 }
 
-func (c *compiler) readWorld(e *element) error {
-	c.Bodies = []Body{{Name: "world", Source: e.source, Pose: Identity(), Mocap: -1}}
-	if err := c.readContents(e, c.classes[mainClass]); err != nil {
+// contents lists what a body holds, looking through frames.
+func contents(parent *element, frame Pose, inherited *class) (parts []placed, err error) {
+	for _, e := range parent.children {
+		switch e.tag {
+		case "frame", "replicate": // the latter only while a model is being expanded
+			a := e.read()
+			a.ignore("name")
+			pose := a.pose()
+			if e.placement != nil {
+				pose = e.placement.pose
+			}
+			inner, innerErr := contents(e, frame.Then(pose), childClass(a, inherited))
+			parts, err = append(parts, inner...), cmp.Or(err, a.finish(), innerErr)
+		case "body", "joint", "freejoint", "inertial", "geom", "site", "camera":
+			parts = append(parts, placed{e, frame, inherited})
+		case "light", "attach":
+		default:
+			e.refuseIn(parent)
+		}
+	}
+	return parts, err
+}
+
+func withTags(parts []placed, tags ...string) (found []placed) {
+	for _, part := range parts {
+		if slices.Contains(tags, part.tag) {
+			found = append(found, part)
+		}
+	}
+	return found
+}
+
+func (c *compiler) readWorld() error {
+	world := c.doc.world
+	c.Bodies = []Body{{Name: "world", Source: world.source, Pose: Identity(), Mocap: -1}}
+	parts, err := contents(world, Identity(), c.doc.classes[mainClass])
+	if err != nil {
+		return err
+	}
+	if misplaced := withTags(parts, "joint", "freejoint", "inertial"); len(misplaced) > 0 {
+		return misplaced[0].source.Errorf("the world cannot have a <%s>", misplaced[0].tag)
+	}
+	_, children, err := c.readRigidParts(parts, Identity(), Identity(), &c.doc.settings, world.source)
+	if err != nil {
 		return err
 	}
 	c.Bodies[0].Inertial = Inertial{Frame: Identity()}
-	return c.checkMasses()
+	return c.readChildren(children, 0)
 }
 
-func (c *compiler) readBody(e *element, parent int, inherited *class) error {
+// bodySpec is a <body> whose attributes have been read.
+type bodySpec struct {
+	Body
+	attributes *attributes
+	mocap      bool
+	parts      []placed
+}
+
+func readBodySpec(e placed) (bodySpec, error) {
 	a := e.read()
-	a.within(len(c.Bodies), MaxBodies, "bodies")
-	pose := defaultPose()
-	pose.read(a)
-	body := Body{
-		Mocap: -1,
-		Name:  c.register(a, "body", len(c.Bodies)), Source: e.source, Parent: parent, Weld: c.Bodies[parent].Weld,
-		Pose: pose.resolve(a, &c.settings), FirstJoint: len(c.Joints),
-	}
-	a.choose("simple", &body.neverSimple, "auto", "false")
-	inherited = c.class(a, "childclass", inherited)
-	a.only("mocap", "false")
-	a.onlyZero("gravcomp")
+	b := bodySpec{Body: Body{Name: a.text("name"), Source: e.source, Pose: e.frame.Then(a.pose()), Mocap: -1}, attributes: a}
+	a.choose("simple", &b.neverSimple, "auto", "false")
+	a.boolean("mocap", &b.mocap)
+	a.number("gravcomp", &b.GravComp)
 	a.ignore("user", "sleep")
-	if err := a.finish(); err != nil {
-		return err
-	}
-	c.Bodies = append(c.Bodies, body)
-	return c.readContents(e, inherited)
+	var err error
+	b.parts, err = contents(e.element, Identity(), childClass(a, e.class))
+	return b, cmp.Or(a.finish(), err)
 }
 
-// readContents fills the last body: joints, then geoms and inertia, then children.
-func (c *compiler) readContents(e *element, inherited *class) error {
-	id := len(c.Bodies) - 1
-	for _, child := range e.children {
-		switch child.tag {
-		case "joint", "freejoint", "inertial":
-			if id == 0 {
-				return child.source.Errorf("the world cannot have a <%s>", child.tag)
-			}
-			if child.tag == "inertial" {
-				continue
-			}
-			if err := c.readJoint(child, inherited); err != nil {
-				return err
-			}
-		case "geom", "body", "site", "camera", "light":
-		default:
-			return unsupported(child, e)
-		}
-	}
-	if err := c.readGeomsAndInertia(e, inherited); err != nil {
-		return err
-	}
-	for _, child := range e.named("body") {
-		if err := c.readBody(child, id, inherited); err != nil {
+func (c *compiler) readChildren(children []bodySpec, parent int) error {
+	for _, child := range children {
+		if err := c.readBody(child, parent); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *compiler) readGeomsAndInertia(e *element, inherited *class) error {
-	body := &c.Bodies[len(c.Bodies)-1]
-	var parts []Inertial
-	for _, child := range e.named("geom") {
-		part, err := c.readGeom(child, inherited)
+func (c *compiler) readBody(b bodySpec, parent int) error {
+	a, id := b.attributes, len(c.Bodies)
+	a.within(id, MaxBodies, "bodies")
+	c.register(a, "body", id)
+	b.Parent, b.Weld, b.WeldID, b.FirstJoint = parent, c.Bodies[parent].Weld, c.Bodies[parent].WeldID, len(c.Joints)
+	if b.mocap {
+		if parent != 0 {
+			a.fail("a mocap body must be a child of the world")
+		}
+		b.Mocap, b.WeldID, c.indices[a.element] = c.Mocaps, id, c.Mocaps
+		c.Mocaps++
+	}
+	if a.err != nil {
+		return a.err
+	}
+	c.Bodies = append(c.Bodies, b.Body)
+	align := false
+	for _, e := range withTags(b.parts, "joint", "freejoint") {
+		joint, err := c.readJoint(e)
 		if err != nil {
 			return err
 		}
-		parts = append(parts, part)
+		align = joint.Type == Free && (joint.align == always || joint.align == auto && a.settings().alignFree)
 	}
-	// MuJoCo gives a massless body its own pose as its inertial frame, which moves its InvWeight.
-	body.Inertial = Inertial{Frame: body.Pose}
-	explicit := e.named("inertial")
-	if len(explicit) > 1 {
-		return explicit[1].source.Errorf("a body has at most one <inertial>")
+	inertial, children, err := c.readRigidParts(b.parts, Identity(), b.Pose, a.settings(), b.Source)
+	if err != nil {
+		return err
 	}
-	if len(explicit) == 1 {
-		var err error
-		if body.Inertial, err = c.readInertial(explicit[0]); err != nil {
-			return err
+	if c.Bodies[id].Inertial = inertial; align && len(withTags(b.parts, "body")) == 0 {
+		c.alignWithInertia(id)
+	}
+	return c.readChildren(children, id)
+}
+
+// readRigidParts adds geoms, sites and cameras to the last body, with those of any children that are
+// fused into it. It returns their inertia and the children that remain.
+func (c *compiler) readRigidParts(parts []placed, frame, own Pose, settings *compilerSettings, at Source) (Inertial, []bodySpec, error) {
+	inertial, err := c.readShapes(parts, frame, own, settings)
+	if err != nil {
+		return inertial, nil, err
+	}
+	if isWorld := at == c.doc.world.source && len(c.Bodies) == 1; !inertial.bound(settings) && !isWorld {
+		if explicit := withTags(parts, "inertial"); len(explicit) > 0 {
+			at = explicit[0].source
+		}
+		return inertial, nil, at.Errorf("<inertial>: the moments of inertia must not be negative, and no one may exceed the sum of the other two")
+	}
+	var children []bodySpec
+	for _, e := range withTags(parts, "body") {
+		e.frame = frame.Then(e.frame)
+		child, err := readBodySpec(e)
+		if err != nil {
+			return inertial, nil, err
+		}
+		if !c.fuses(child) {
+			children = append(children, child)
+			continue
+		}
+		added, grandchildren, err := c.readRigidParts(child.parts, child.Pose, Identity(), child.attributes.settings(), child.Source)
+		if err != nil {
+			return inertial, nil, err
+		}
+		if children = append(children, grandchildren...); added.Mass > tiny {
+			inertial = Combine([]Inertial{inertial, added})
 		}
 	}
-	fromGeoms := c.settings.inertiaFromGeom == always || c.settings.inertiaFromGeom == auto && len(explicit) == 0
-	if combined := Combine(parts); fromGeoms && combined.Mass > 0 {
-		body.Inertial = combined
+	return inertial, children, nil
+}
+
+// fuses says whether fusestatic merges a body into its parent.
+func (c *compiler) fuses(b bodySpec) bool {
+	return c.doc.settings.fuseStatic && !b.mocap && !c.used.named[label{"body", b.Name}] &&
+		!slices.ContainsFunc(b.parts, func(e placed) bool {
+			return e.tag == "joint" || e.tag == "freejoint" || e.tag == "site" && c.used.loadsOn[e.attrs["name"]]
+		})
+}
+
+// readShapes reads one <body>'s geoms, sites, cameras and inertia. MuJoCo gives a massless body its
+// own pose as its inertial frame, which moves its InvWeight.
+func (c *compiler) readShapes(parts []placed, frame, own Pose, settings *compilerSettings) (inertial Inertial, err error) {
+	inertial.Frame = own
+	explicit := withTags(parts, "inertial")
+	if len(explicit) > 1 {
+		return inertial, explicit[1].source.Errorf("a body has at most one <inertial>")
 	}
-	return nil
+	if len(explicit) == 1 { // which MuJoCo places in its body, whatever frames lie between
+		inertial, err = readInertial(explicit[0].element)
+		inertial = inertial.within(frame)
+	}
+	fromGeoms := settings.inertiaFromGeom == always || settings.inertiaFromGeom == auto && len(explicit) == 0
+	var masses []Inertial
+	for _, e := range parts {
+		if err != nil {
+			return inertial, err
+		}
+		switch e.frame = frame.Then(e.frame); e.tag {
+		case "geom":
+			var mass Inertial
+			mass, err = c.readGeom(e, fromGeoms && len(c.Bodies) > 1)
+			masses = append(masses, mass)
+		case "site":
+			err = c.readSite(e)
+		case "camera":
+			err = c.readCamera(e)
+		}
+	}
+	if combined := Combine(masses); combined.Mass > 0 {
+		inertial = combined
+	}
+	return inertial, err
+}
+
+// alignWithInertia moves the last body's frame to its inertial frame, and leaves its parts where they are.
+func (c *compiler) alignWithInertia(id int) {
+	body := &c.Bodies[id]
+	back := body.Frame.Inverse()
+	body.Pose, body.Frame = body.Pose.Then(body.Frame), Identity()
+	first := c.Joints[body.FirstJoint].FirstQpos
+	copy(c.Qpos0[first:], body.Pose.values())
+	copy(c.QposSpring[first:], body.Pose.values())
+	for i := len(c.Geoms) - 1; i >= 0 && c.Geoms[i].Body == id; i-- {
+		c.Geoms[i].Pose = back.Then(c.Geoms[i].Pose)
+	}
+	for i := len(c.Sites) - 1; i >= 0 && c.Sites[i].Body == id; i-- {
+		c.Sites[i].Pose = back.Then(c.Sites[i].Pose)
+	}
+	for i := len(c.cameras) - 1; i >= 0 && c.cameras[i].body == id; i-- {
+		c.cameras[i].pose = back.Then(c.cameras[i].pose)
+	}
 }
 
 // checkMasses requires each moving body, or one welded to it, to have mass and inertia.

@@ -1,126 +1,149 @@
 package mjcf
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"path/filepath"
+	"maps"
+	"os"
 	"slices"
 
 	"github.com/simbench/simbench/profiles/span"
 )
 
 // Compile reads the model at path.
-func Compile(path string) (*Model, error) { return compileFrom(openOnDisk, path) }
+func Compile(path string) (*Model, error) { return Survey(path).strict() }
 
-// CompileFS reads a model, and the files that it includes, from a file system.
-func CompileFS(files fs.FS, path string) (*Model, error) { return compileFrom(files.Open, path) }
+// CompileFS reads a model, and the files that it names, from a file system.
+func CompileFS(files fs.FS, path string) (*Model, error) { return survey(files.Open, path).strict() }
 
-// compiler carries a model through its sections.
-type compiler struct {
-	*Model
-	settings compilerSettings
-	classes  map[string]*class
-	names    map[[2]string]int // index by tag and name
+// Findings is all that can be learnt of a model, supported or not.
+type Findings struct {
+	Model       *Model  // without what is unsupported; nil after a fault
+	Unsupported []Error // by file and line
+	Fault       error
 }
 
-func compileFrom(open func(string) (fs.File, error), path string) (*Model, error) {
+// Survey reads the model at path, and goes on past what is not supported.
+func Survey(path string) Findings {
+	return survey(func(path string) (fs.File, error) { return os.Open(path) }, path)
+}
+
+// strict prefers a refusal to a fault, which is often its consequence.
+func (f Findings) strict() (*Model, error) {
+	if len(f.Unsupported) > 0 {
+		return nil, &f.Unsupported[0]
+	}
+	return f.Model, f.Fault
+}
+
+func survey(open func(string) (fs.File, error), path string) (found Findings) {
 	defer span.Begin("cudasim.mjcf", "Compile").End()
-	files := loader{open: open, mainDir: filepath.Dir(path), included: map[string]bool{}, budget: MaxFileBytes}
-	root, err := files.load(path, 0)
+	files := &loader{
+		open: open, textBudget: MaxFileBytes, assetBudget: MaxAssetBytes, hash: sha256.New(),
+		refused: map[Error]bool{}, documents: map[string]*document{},
+	}
+	found.Model, found.Fault = files.compile(path)
+	found.Unsupported = slices.SortedFunc(maps.Keys(files.refused), func(a, b Error) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	})
+	return found
+}
+
+// compiler turns a document into a model.
+type compiler struct {
+	*Model
+	doc       *document
+	names     map[label]int    // indices
+	indices   map[*element]int // of joints, actuators, mocap bodies and assets
+	used      usage
+	cameras   []camera
+	meshes    []*meshAsset // beside Meshes
+	leastKeys int
+}
+
+func (l *loader) compile(path string) (*Model, error) {
+	doc, err := l.readDocument(path)
 	if err != nil {
 		return nil, err
 	}
-	if root.tag != "mujoco" {
-		return nil, root.source.Errorf("the root element is <%s>, not <mujoco>", root.tag)
-	}
-	var canonical bytes.Buffer
-	root.writeCanonical(&canonical)
-	a := root.read()
 	c := compiler{
-		Model:    &Model{Name: a.text("model"), Hash: fmt.Sprintf("%x", sha256.Sum256(canonical.Bytes()))[:16], Option: defaultOption()},
-		settings: defaultCompilerSettings(),
-		classes:  map[string]*class{mainClass: builtinClass()},
-		names:    map[[2]string]int{{"body", "world"}: 0},
+		Model: &Model{Name: doc.root.attrs["model"], Option: defaultOption()}, doc: doc,
+		names: map[label]int{{"body", "world"}: 0}, indices: map[*element]int{}, used: doc.usage(),
 	}
-	if err := a.finish(); err != nil {
+	if err := c.read(); err != nil {
 		return nil, err
 	}
-	if err := c.readSections(root); err != nil {
+	if total := doc.settings.totalMass; total > 0 {
+		c.scaleMassTo(total)
+	}
+	if err := c.checkMasses(); err != nil {
 		return nil, err
 	}
-	if err := c.weigh(root.source); err != nil {
+	if err := c.weigh(doc.root.source); err != nil {
 		return nil, err
 	}
+	c.Hash = fmt.Sprintf("%x", l.hash.Sum(nil))[:16]
 	return c.Model, nil
 }
 
-// readSections takes the sections in the order in which they depend on each other, wherever they
-// stand in the file.
-func (c *compiler) readSections(root *element) error {
+func (c *compiler) read() error {
 	defer span.Begin("cudasim.mjcf", "readSections").End()
-	accept := func(*element) error { return nil }
-	sections := []struct {
-		tag  string
-		read func(*element) error
-	}{
-		{"compiler", c.settings.read}, {"option", c.Option.read}, {"statistic", c.readStatistic},
-		{"default", c.readTopDefault}, {"worldbody", c.readWorld}, {"contact", c.readContact},
-		{"actuator", c.readActuators}, {"keyframe", c.readKeyframes},
-		// Assets matter only through the geoms that use them, and sensors only to who reads them.
-		{"asset", accept}, {"sensor", accept}, {"visual", accept}, {"size", accept}, {"custom", accept},
-		{"tendon", requireEmpty}, {"equality", requireEmpty}, {"deformable", requireEmpty}, {"extension", requireEmpty},
+	fault := c.doc.readSections(section{"option", c.Option.read}, section{"statistic", c.readStatistic}, section{"size", c.readSize})
+	fault = cmp.Or(fault, c.readWorld())
+	readers := map[string]func(*attributes) (known bool){
+		"contact": c.readContact, "tendon": c.readTendon, "equality": c.readEquality,
+		"actuator": c.readActuator, "sensor": c.readSensor, "keyframe": c.readKeyframe,
 	}
-	var known []string
-	for _, section := range sections {
-		known = append(known, section.tag)
-	}
-	for _, child := range root.children {
-		if !slices.Contains(known, child.tag) {
-			return child.source.Errorf("unknown section <%s>%s", child.tag, suggestion(child.tag, known))
-		}
-	}
-	for _, section := range sections {
-		elements := root.named(section.tag)
-		if section.tag == "worldbody" {
-			world, err := mergeWorlds(root.source, elements)
-			if err != nil {
-				return err
+	for _, tag := range listSections {
+		for count, e := range c.doc.lists[tag] {
+			a := e.read()
+			if a.within(count+1, MaxElements, "elements in <"+tag+">"); a.err != nil {
+				return cmp.Or(fault, a.err)
 			}
-			elements = []*element{world}
-		}
-		for _, e := range elements {
-			if err := section.read(e); err != nil {
-				return err
+			if readers[tag](a) {
+				fault = cmp.Or(fault, a.finish())
+			} else {
+				e.refuseIn(&element{tag: tag})
+			}
+			// After a fault, reading on serves only to complete a list of refusals.
+			if fault != nil && len(c.doc.refused) == 0 {
+				return fault
 			}
 		}
 	}
-	return nil
+	c.sortContacts()
+	c.padKeyframes()
+	return fault
 }
-
-func requireEmpty(e *element) error { return e.read().finishLeaf() }
 
 // register gives the element's name, if it has one, to an index.
 func (c *compiler) register(a *attributes, kind string, index int) string {
 	name := a.text("name")
-	if _, taken := c.names[[2]string{kind, name}]; taken {
+	if _, taken := c.names[label{kind, name}]; taken {
 		a.fail("another %s is named %q", kind, name)
 	}
 	if name != "" {
-		c.names[[2]string{kind, name}] = index
+		c.names[label{kind, name}] = index
 	}
 	return name
 }
 
 // reference returns the index that an attribute names.
 func (c *compiler) reference(a *attributes, attribute, kind string) int {
-	name, present := a.lookup(attribute)
-	index, found := c.names[[2]string{kind, name}]
-	switch {
-	case !present:
-		a.fail("%s is required", attribute)
-	case !found:
+	a.require(attribute)
+	return c.optional(a, attribute, kind, 0)
+}
+
+// optional is reference for an attribute that may be absent.
+func (c *compiler) optional(a *attributes, attribute, kind string, absent int) int {
+	name := a.text(attribute)
+	index, found := c.names[label{kind, name}]
+	if name == "" {
+		return absent
+	}
+	if !found {
 		a.fail("no %s is named %q", kind, name)
 	}
 	return index
@@ -130,19 +153,4 @@ func (a *attributes) within(count, limit int, what string) {
 	if count > limit {
 		a.fail("the model has more than the limit of %d %s", limit, what)
 	}
-}
-
-func (c *compiler) readContact(section *element) error {
-	for _, e := range section.children {
-		if e.tag != "exclude" {
-			return unsupported(e, section)
-		}
-		a := e.read()
-		a.ignore("name")
-		c.Excludes = append(c.Excludes, [2]int{c.reference(a, "body1", "body"), c.reference(a, "body2", "body")})
-		if err := a.finishLeaf(); err != nil {
-			return err
-		}
-	}
-	return section.read().finish()
 }

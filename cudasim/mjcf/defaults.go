@@ -7,6 +7,13 @@ type class struct {
 	geom     geomSpec
 	joint    jointSpec
 	actuator actuatorSpec
+	site     shapeSpec
+	camera   cameraSpec
+	mesh     meshSpec
+	material materialSpec
+	tendon   tendonSpec
+	pair     Pair
+	equality Equality
 }
 
 func defaultSoftness() Softness {
@@ -14,20 +21,25 @@ func defaultSoftness() Softness {
 }
 
 func builtinClass() *class {
-	return &class{geom: defaultGeom(), joint: defaultJoint(), actuator: defaultActuator()}
+	return &class{
+		geom: defaultGeom(), joint: defaultJoint(), actuator: defaultActuator(), site: defaultSite(), camera: defaultCamera(),
+		mesh: defaultMesh(), tendon: defaultTendon(), pair: defaultPair(), equality: defaultEquality(),
+	}
 }
 
-func (c *compiler) readTopDefault(e *element) error {
+func (d *document) readTopDefault(e *element) error {
 	a := e.read()
-	a.only("class", mainClass, "")
+	if name := a.text("class"); name != "" && name != mainClass {
+		a.fail("the outermost default must be named %s, not %q", mainClass, name)
+	}
 	if err := a.finish(); err != nil {
 		return err
 	}
-	return c.readClass(e, c.classes[mainClass])
+	return d.readClass(e, d.classes[mainClass])
 }
 
 // readClass reads a class's own values before its subclasses, wherever they stand.
-func (c *compiler) readClass(e *element, into *class) error {
+func (d *document) readClass(e *element, into *class) error {
 	for _, child := range e.children {
 		a := child.read()
 		switch child.tag {
@@ -35,12 +47,29 @@ func (c *compiler) readClass(e *element, into *class) error {
 			into.geom.read(a)
 		case "joint":
 			into.joint.read(a)
-		case "motor", "position":
-			into.actuator.read(a)
-		case "default", "site", "camera", "light", "material", "mesh", "pair", "equality", "tendon":
+		case "site":
+			into.site.readSite(a)
+		case "mesh":
+			into.mesh.read(a)
+		case "tendon":
+			into.tendon.read(a)
+		case "pair":
+			into.pair.read(a)
+		case "equality":
+			into.equality.read(a)
+		case "camera":
+			into.camera.read(a)
+			continue
+		case "material":
+			into.material.read(a)
+			continue
+		case "default", "light":
 			continue
 		default:
-			return unsupported(child, e)
+			if !into.actuator.read(a) {
+				child.refuseIn(e)
+				continue
+			}
 		}
 		if err := a.finishLeaf(); err != nil {
 			return err
@@ -49,14 +78,15 @@ func (c *compiler) readClass(e *element, into *class) error {
 	for _, child := range e.named("default") {
 		a := child.read()
 		name := a.text("class")
-		if name == "" || c.classes[name] != nil {
+		if name == "" || d.classes[name] != nil {
 			a.fail("a nested default needs a class name of its own, not %q", name)
 		}
+		a.within(len(d.classes), MaxElements, "classes")
 		if err := a.finish(); err != nil {
 			return err
 		}
-		c.classes[name] = new(*into)
-		if err := c.readClass(child, c.classes[name]); err != nil {
+		d.classes[name] = new(*into)
+		if err := d.readClass(child, d.classes[name]); err != nil {
 			return err
 		}
 	}
@@ -64,9 +94,9 @@ func (c *compiler) readClass(e *element, into *class) error {
 }
 
 // class returns the class that an attribute names, or else the inherited one.
-func (c *compiler) class(a *attributes, attribute string, inherited *class) *class {
+func (a *attributes) class(attribute string, inherited *class) *class {
 	name := a.text(attribute)
-	if named := c.classes[name]; named != nil {
+	if named := a.element.doc.classes[name]; named != nil {
 		return named
 	}
 	if name != "" {
@@ -74,6 +104,11 @@ func (c *compiler) class(a *attributes, attribute string, inherited *class) *cla
 	}
 	return inherited
 }
+
+// ownClass is the class of an element outside the tree of bodies, which inherits none.
+func (a *attributes) ownClass() *class { return a.class("class", a.element.doc.classes[mainClass]) }
+
+func (a *attributes) settings() *compilerSettings { return &a.element.doc.settings }
 
 // limitSpec is a range with its false, true or auto switch.
 type limitSpec struct {
@@ -86,9 +121,9 @@ func (l *limitSpec) read(a *attributes, limited, bounds string) {
 	a.vector(bounds, l.bounds[:])
 }
 
-func (l limitSpec) resolve(a *attributes, bounds string, settings *compilerSettings) Limit {
+func (l limitSpec) resolve(a *attributes, bounds string) Limit {
 	given := l.bounds != [2]float64{}
-	if l.limited == auto && given && !settings.autoLimits {
+	if l.limited == auto && given && !a.settings().autoLimits {
 		a.fail("with autolimits off, %s needs its limited attribute", bounds)
 	}
 	ordered := l.bounds[0] < l.bounds[1]

@@ -1,160 +1,136 @@
 package mjcf
 
 import (
-	"bytes"
-	"encoding/xml"
 	"errors"
-	"fmt"
+	"hash"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/simbench/simbench/profiles/span"
 )
 
-// element is a node of the document, with includes already spliced in.
-type element struct {
-	tag      string
-	source   Source
-	attrs    map[string]string
-	children []*element
-}
-
-func (e *element) named(tag string) []*element {
-	return slices.DeleteFunc(slices.Clone(e.children), func(child *element) bool { return child.tag != tag })
-}
-
-// writeCanonical writes the tree in a form that ignores spacing and the order of attributes.
-func (e *element) writeCanonical(to *bytes.Buffer) {
-	var attrs []string
-	for name, value := range e.attrs {
-		attrs = append(attrs, fmt.Sprintf("%s=%q", name, strings.Fields(value)))
-	}
-	slices.Sort(attrs)
-	fmt.Fprint(to, "(", e.tag, attrs)
-	for _, child := range e.children {
-		child.writeCanonical(to)
-	}
-	to.WriteByte(')')
-}
-
-// loader reads a model's files.
+// loader is what all the documents of one model share.
 type loader struct {
-	open     func(path string) (fs.File, error)
-	mainDir  string
-	included map[string]bool
-	budget   int64 // bytes left, over all files
+	open                    func(path string) (fs.File, error)
+	textBudget, assetBudget int64 // bytes left, over all files
+	copies                  int   // elements made by <replicate> and <attach>
+	hash                    hash.Hash
+	refused                 map[Error]bool
+	documents               map[string]*document // by path; nil while one is being read
 }
 
-func openOnDisk(path string) (fs.File, error) { return os.Open(path) }
+var errOverBudget = errors.New("over the budget")
 
-func (l *loader) load(path string, depth int) (*element, error) {
+func (l *loader) readFile(path string, budget *int64) ([]byte, error) {
 	file, err := l.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	l.included[filepath.Clean(path)] = true
-	raw, err := io.ReadAll(io.LimitReader(file, l.budget+1))
-	if err != nil {
+	if info, err := file.Stat(); err == nil && info.Size() > *budget {
+		return nil, errOverBudget
+	}
+	raw, err := io.ReadAll(io.LimitReader(file, max(0, *budget)+1))
+	if *budget -= int64(len(raw)); *budget < 0 {
+		return nil, errOverBudget
+	}
+	return raw, err
+}
+
+// document is one <mujoco> with its includes. An attached model is a document of its own, and its
+// elements keep its settings, classes and assets wherever they are copied to.
+type document struct {
+	*loader
+	dir      string
+	included map[string]bool
+	root     *element
+	settings compilerSettings
+	classes  map[string]*class
+	assets   map[label]*element
+	world    *element              // every <worldbody> in one
+	lists    map[string][]*element // the children of each kind of listSections
+}
+
+// label is a name among the things of one kind.
+type label struct{ kind, name string }
+
+// listSections hold elements that refer to the tree of bodies, or to the sections before them.
+var listSections = []string{"contact", "tendon", "equality", "actuator", "sensor", "keyframe"}
+
+var otherSections = []string{
+	"compiler", "option", "size", "statistic", "visual", "default", "extension", "custom", "asset", "worldbody", "deformable",
+}
+
+// readDocument reads a model up to the point where it is a plain tree, without <replicate> or <attach>.
+func (l *loader) readDocument(path string) (*document, error) {
+	d := &document{
+		loader: l, dir: filepath.Dir(path), included: map[string]bool{}, settings: defaultCompilerSettings(),
+		classes: map[string]*class{mainClass: builtinClass()}, assets: map[label]*element{}, lists: map[string][]*element{},
+	}
+	l.documents[filepath.Clean(path)] = nil
+	var err error
+	if d.root, err = d.load(path, 0); err != nil {
 		return nil, err
 	}
-	if l.budget -= int64(len(raw)); l.budget < 0 {
-		return nil, Source{File: path}.Errorf("the model is larger than the limit of %d MiB", MaxFileBytes>>20)
+	if d.root.tag != "mujoco" {
+		return nil, d.root.source.Errorf("the root element is <%s>, not <mujoco>", d.root.tag)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	if err != nil {
-		return nil, Source{File: path}.Errorf("%v", err)
+	d.root.writeCanonical(l.hash)
+	if err := d.sortSections(); err != nil {
+		return nil, err
 	}
-	return l.parse(path, text, depth)
+	if err := d.readSections(section{"compiler", d.settings.read}, section{"default", d.readTopDefault}, section{"asset", d.readAssets}); err != nil {
+		return nil, err
+	}
+	if err := d.expand(d.world, 0); err != nil {
+		return nil, err
+	}
+	l.documents[filepath.Clean(path)] = d
+	return d, nil
 }
 
-func (l *loader) parse(path string, text []byte, depth int) (*element, error) {
-	defer span.Begin("cudasim.mjcf", "parse").End()
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	document := &element{}
-	open := []*element{document}
-	for {
-		line, _ := decoder.InputPos()
-		at := Source{path, line}
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			return nil, Source{path, syntax.Line}.Errorf("malformed XML: %s", syntax.Msg)
-		}
-		if err != nil {
-			return nil, at.Errorf("%v", err)
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			if depth+len(open) > maxNesting {
-				return nil, at.Errorf("elements are nested deeper than the limit of %d", maxNesting)
-			}
-			child, err := newElement(token, at)
-			if err != nil {
-				return nil, err
-			}
-			open = append(open, child)
-		case xml.EndElement:
-			closed, parent := open[len(open)-1], open[len(open)-2]
-			open = open[:len(open)-1]
-			spliced := []*element{closed}
-			if closed.tag == "include" {
-				if spliced, err = l.include(closed, depth+len(open)); err != nil {
-					return nil, err
+func (d *document) sortSections() error {
+	a := d.root.read()
+	a.ignore("model")
+	d.world = &element{tag: "worldbody", source: d.root.source, doc: d}
+	known := slices.Concat(listSections, otherSections)
+	for _, e := range d.root.children {
+		switch {
+		case !slices.Contains(known, e.tag):
+			return e.source.Errorf("unknown section <%s>%s", e.tag, suggestion(e.tag, known))
+		case e.tag == "worldbody":
+			d.world.children = append(d.world.children, e.children...)
+		case slices.Contains(listSections, e.tag):
+			d.lists[e.tag] = append(d.lists[e.tag], e.children...)
+		case e.tag == "deformable" || e.tag == "extension":
+			for _, child := range e.children {
+				if child.tag != "skin" {
+					child.refuseIn(e)
 				}
 			}
-			parent.children = append(parent.children, spliced...)
-		}
-	}
-	if len(document.children) != 1 {
-		return nil, Source{File: path}.Errorf("expected one root element, found %d", len(document.children))
-	}
-	return document.children[0], nil
-}
-
-func newElement(start xml.StartElement, at Source) (*element, error) {
-	e := &element{tag: start.Name.Local, source: at, attrs: map[string]string{}}
-	for _, attr := range start.Attr {
-		if _, repeated := e.attrs[attr.Name.Local]; repeated {
-			return nil, at.Errorf("<%s> has the attribute %s twice", e.tag, attr.Name.Local)
-		}
-		e.attrs[attr.Name.Local] = attr.Value
-	}
-	return e, nil
-}
-
-// include looks beside the main file and then beside the including one, as MuJoCo does.
-func (l *loader) include(e *element, depth int) ([]*element, error) {
-	name := e.attrs["file"]
-	if name == "" || len(e.attrs) > 1 || len(e.children) > 0 {
-		return nil, e.source.Errorf("<include> takes a file attribute and nothing else")
-	}
-	paths := []string{filepath.Join(l.mainDir, name), filepath.Join(filepath.Dir(e.source.File), name)}
-	if filepath.IsAbs(name) {
-		paths = []string{filepath.Clean(name)}
-	}
-	for _, path := range paths {
-		if l.included[path] {
-			return nil, e.source.Errorf("%q is already included", name)
-		}
-		root, err := l.load(path, depth)
-		if errors.Is(err, fs.ErrNotExist) {
+		default:
 			continue
 		}
-		if err != nil {
-			return nil, err
+		if err := e.read().finish(); err != nil {
+			return err
 		}
-		return root.children, nil
 	}
-	return nil, e.source.Errorf("the included file %q does not exist", name)
+	return a.finish()
+}
+
+type section struct {
+	tag  string
+	read func(*element) error
+}
+
+// readSections takes the sections in the given order, wherever they stand in the file.
+func (d *document) readSections(sections ...section) error {
+	for _, s := range sections {
+		for _, e := range d.root.named(s.tag) {
+			if err := s.read(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -10,10 +10,11 @@ type jointSpec struct {
 	Joint
 	limit, actuatorForce limitSpec
 	ref, springRef       float64
+	align                tristate
 }
 
 func defaultJoint() jointSpec {
-	return jointSpec{Joint: Joint{Type: Hinge, Axis: mgl64.Vec3{0, 0, 1}, Softness: defaultSoftness()}}
+	return jointSpec{Joint: Joint{Type: Hinge, Axis: mgl64.Vec3{0, 0, 1}, Softness: defaultSoftness(), FrictionSoftness: defaultSoftness()}}
 }
 
 func (j *jointSpec) read(a *attributes) {
@@ -29,42 +30,52 @@ func (j *jointSpec) read(a *attributes) {
 	j.limit.read(a, "limited", "range")
 	j.actuatorForce.read(a, "actuatorfrclimited", "actuatorfrcrange")
 	a.softness("solreflimit", "solimplimit", &j.Softness)
-	a.onlyZero("frictionloss", "springdamper")
-	a.ignore("group", "user", "solreffriction", "solimpfriction", "actuatorgravcomp")
+	a.nonNegative("frictionloss", &j.FrictionLoss)
+	a.softness("solreffriction", "solimpfriction", &j.FrictionSoftness)
+	a.vector("springdamper", j.springDamper[:])
+	a.boolean("actuatorgravcomp", &j.ActuatorGravComp)
+	a.ignore("group", "user")
 }
 
 // readLinearTerm reads an attribute that may list the coefficients of a polynomial.
 func readLinearTerm(a *attributes, name string, into *float64) {
 	terms := []float64{*into, 0, 0}
 	if a.prefix(name, terms); slices.ContainsFunc(terms[1:], nonZero) {
-		a.fail("polynomial %s is not supported", name)
+		a.unsupported("polynomial %s", name)
 	}
 	*into = terms[0]
 }
 
-// readJoint adds a <joint> or a <freejoint> to the last body.
-func (c *compiler) readJoint(e *element, inherited *class) error {
-	a := e.read()
+func jointOf(a *attributes, inherited *class) jointSpec {
 	j := defaultJoint()
-	if e.tag == "freejoint" { // takes no defaults
+	if a.element.tag == "freejoint" { // takes no defaults
 		j.Type = Free
-		a.only("align", "false", "auto")
+		a.tristate("align", &j.align)
 		a.ignore("group")
 	} else {
-		j = c.class(a, "class", inherited).joint
+		j = a.class("class", inherited).joint
 		j.read(a)
 	}
+	return j
+}
+
+// readJoint adds a <joint> or a <freejoint> to the last body.
+func (c *compiler) readJoint(e placed) (jointSpec, error) {
+	a := e.read()
+	j := jointOf(a, e.class)
+	j.Pos, j.Axis = e.frame.Point(j.Pos), e.frame.Quat.Rotate(j.Axis)
+	c.indices[e.element] = len(c.Joints)
 	j.Name, j.Source, j.Body = c.register(a, "joint", len(c.Joints)), e.source, len(c.Bodies)-1
 	j.FirstQpos, j.FirstDof = len(c.Qpos0), len(c.Dofs)
 	a.within(len(c.Dofs)+j.Type.Dofs(), MaxDofs, "degrees of freedom")
-	j.resolve(a, &c.settings)
+	j.resolve(a)
 	body := &c.Bodies[j.Body]
 	c.checkAmongSiblings(a, j.Type, body)
 
 	rest := []float64{1, 0, 0, 0}
 	switch j.Type {
 	case Free:
-		rest = slices.Concat(body.Pose.Pos[:], []float64{body.Pose.Quat.W}, body.Pose.Quat.V[:])
+		rest = body.Pose.values()
 		fallthrough
 	case Ball:
 		c.Qpos0, c.QposSpring = append(c.Qpos0, rest...), append(c.QposSpring, rest...)
@@ -76,11 +87,12 @@ func (c *compiler) readJoint(e *element, inherited *class) error {
 	}
 	c.Joints = append(c.Joints, j.Joint)
 	body.JointCount++
-	body.Weld = j.Body
-	return a.finishLeaf()
+	body.Weld, body.WeldID = j.Body, j.Body
+	return j, a.finishLeaf()
 }
 
-func (j *jointSpec) resolve(a *attributes, settings *compilerSettings) {
+func (j *jointSpec) resolve(a *attributes) {
+	settings := a.settings()
 	if j.Type == Free {
 		j.Pos, j.limit.limited = mgl64.Vec3{}, never
 	}
@@ -88,9 +100,13 @@ func (j *jointSpec) resolve(a *attributes, settings *compilerSettings) {
 		j.Axis, j.actuatorForce.limited = mgl64.Vec3{0, 0, 1}, never
 	}
 	j.Axis = direction(a, "axis", j.Axis)
-	j.Limit = j.limit.resolve(a, "range", settings)
-	j.ActuatorForce = j.actuatorForce.resolve(a, "actuatorfrcrange", settings)
+	j.Limit = j.limit.resolve(a, "range")
+	j.ActuatorForce = j.actuatorForce.resolve(a, "actuatorfrcrange")
 	j.Softness.check(a, "solreflimit")
+	j.FrictionSoftness.check(a, "solreffriction")
+	if j.springDamper != [2]float64{} && min(j.springDamper[0], j.springDamper[1]) <= 0 {
+		a.fail("springdamper takes two positive numbers")
+	}
 	if j.Type == Ball && j.Limit.Limited && j.Limit.Range[0] != 0 {
 		a.fail("a ball joint's range must start at 0")
 	}
@@ -112,6 +128,9 @@ func (c *compiler) checkAmongSiblings(a *attributes, kind JointType, body *Body)
 	}
 	if dofs > 6 {
 		a.fail("a body has at most 6 degrees of freedom")
+	}
+	if body.Mocap >= 0 {
+		a.fail("a mocap body cannot have joints")
 	}
 	if kind == Free && body.Parent != 0 {
 		a.fail("a free joint must be on a child of the world")

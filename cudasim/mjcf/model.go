@@ -10,13 +10,18 @@ import (
 
 // Limits on a model's size.
 const (
-	MaxFileBytes = 16 << 20
-	MaxBodies    = 1024
-	MaxGeoms     = 1024
-	MaxDofs      = 1024
-	MaxActuators = 1024
-	MaxKeyframes = 4096
-	maxNesting   = 256
+	MaxFileBytes  = 16 << 20
+	MaxAssetBytes = 1 << 30
+	MaxBodies     = 1024
+	MaxGeoms      = 1024
+	MaxDofs       = 1024
+	MaxActuators  = 1024
+	MaxTendons    = 1024
+	MaxKeyframes  = 4096
+	MaxElements   = 1 << 16 // of any other kind, such as sites or sensors
+	MaxReplicas   = 4096
+	maxCopies     = 1 << 18 // elements that <replicate> and <attach> may copy
+	maxNesting    = 256
 )
 
 // Model is a compiled model. Orders and units are mjModel's: bodies are depth first, after the
@@ -37,6 +42,7 @@ type Model struct {
 	Actuators  []Actuator
 	Equalities []Equality
 	Sensors    []Sensor
+	Uncomputed []UncomputedSensor
 	Pairs      []Pair   // explicit, in MuJoCo's order
 	Excludes   [][2]int // pairs of bodies that never collide
 	Keyframes  []Keyframe
@@ -63,12 +69,20 @@ func (p Pose) Point(local mgl64.Vec3) mgl64.Vec3 { return p.Pos.Add(p.Quat.Rotat
 // Then places inner, which is given in p's frame, in the outer one.
 func (p Pose) Then(inner Pose) Pose { return Pose{p.Point(inner.Pos), p.Quat.Mul(inner.Quat)} }
 
+// Inverse places the outer frame in p's.
+func (p Pose) Inverse() Pose {
+	back := p.Quat.Conjugate()
+	return Pose{back.Rotate(p.Pos.Mul(-1)), back}
+}
+
 // Body is a rigid body.
 type Body struct {
 	Name   string
 	Source Source
 	Parent int
-	Weld   int  // the nearest body with joints, itself included; 0 if it is static
+	Weld   int // the nearest body with joints, itself included; 0 if it is static
+	// WeldID is body_weldid: as Weld, but a mocap body also counts as one that moves.
+	WeldID int
 	Pose   Pose // in the parent
 	Inertial
 	FirstJoint, JointCount int
@@ -122,6 +136,8 @@ type Joint struct {
 	FrictionSoftness             Softness
 	ActuatorForce                Limit // on the sum of all actuators
 	ActuatorGravComp             bool  // gravity compensation counts as its actuators' force
+
+	springDamper [2]float64 // a time constant and a damping ratio, which set Stiffness and Damping
 }
 
 // Dof is one velocity coordinate.

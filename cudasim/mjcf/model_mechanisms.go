@@ -16,6 +16,8 @@ type Tendon struct {
 	FrictionSoftness   Softness
 	ActuatorForce      Limit   // on the sum of all actuators
 	Length0, InvWeight float64 // at Qpos0
+
+	restsAtSpringPose bool // SpringLength is the length at QposSpring
 }
 
 // TendonJoint is one term of a fixed tendon.
@@ -98,6 +100,8 @@ type Equality struct {
 	Frames      [2]Pose
 	TorqueScale float64
 	Polynomial  [5]float64
+
+	sites []int // if they were named
 }
 
 // ObjectType is the kind of thing that a sensor names, spelt as in MJCF: body, xbody, geom, site,
@@ -121,4 +125,12 @@ type Sensor struct {
 	Object, Reference Object
 	Address, Size     int // in sensordata
 	Cutoff            float64
+}
+
+// UncomputedSensor is a sensor that is accepted but never read. Its values stay zero.
+type UncomputedSensor struct {
+	Name          string
+	Source        Source
+	Type          string
+	Address, Size int // in sensordata; Size is 0 where it is unknown
 }

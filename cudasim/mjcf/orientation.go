@@ -39,8 +39,8 @@ func (p *poseSpec) read(a *attributes) (oriented bool) {
 	return oriented
 }
 
-func (p *poseSpec) resolve(a *attributes, settings *compilerSettings) Pose {
-	first := mgl64.Vec3(p.values[:3])
+func (p *poseSpec) resolve(a *attributes) Pose {
+	first, settings := mgl64.Vec3(p.values[:3]), a.settings()
 	var quat mgl64.Quat
 	switch p.form {
 	case "axisangle":
@@ -65,13 +65,32 @@ func (p *poseSpec) resolve(a *attributes, settings *compilerSettings) Pose {
 			}
 		}
 	default:
-		quat = mgl64.Quat{W: p.quat[0], V: mgl64.Vec3(p.quat[1:])}
+		quat = quatOf(p.quat[:])
 		if quat.Len() < tiny {
 			a.fail("quat is zero")
 		}
 	}
 	return Pose{p.pos, quat.Scale(1 / quat.Len())}
 }
+
+// pose reads a pose that has no defaults.
+func (a *attributes) pose() Pose {
+	spec := defaultPose()
+	spec.read(a)
+	return spec.resolve(a)
+}
+
+func quatOf(q []float64) mgl64.Quat { return mgl64.Quat{W: q[0], V: mgl64.Vec3(q[1:4])} }
+
+// unitQuat normalises four numbers; zeros become the identity.
+func unitQuat(q []float64) mgl64.Quat {
+	if quat := quatOf(q); quat.Len() >= MinValue {
+		return quat.Scale(1 / quat.Len())
+	}
+	return mgl64.QuatIdent()
+}
+
+func quatValues(q mgl64.Quat) []float64 { return []float64{q.W, q.V[0], q.V[1], q.V[2]} }
 
 func direction(a *attributes, name string, v mgl64.Vec3) mgl64.Vec3 {
 	if v.Len() < tiny {
@@ -90,3 +109,6 @@ func turnZTo(unit mgl64.Vec3) mgl64.Quat {
 	}
 	return mgl64.QuatRotate(angle, axis.Normalize())
 }
+
+// values lays a pose out as a free joint's positions.
+func (p Pose) values() []float64 { return append(p.Pos[:], quatValues(p.Quat)...) }

@@ -17,15 +17,14 @@ func (m *Model) Poses(qpos []float64) []Pose {
 }
 
 func (j *Joint) move(pose Pose, q []float64, reference float64) Pose {
-	quat := func(q []float64) mgl64.Quat { return mgl64.Quat{W: q[0], V: mgl64.Vec3(q[1:4])}.Normalize() }
 	var turn mgl64.Quat
 	switch j.Type {
 	case Free:
-		return Pose{mgl64.Vec3(q[:3]), quat(q[3:])}
+		return Pose{mgl64.Vec3(q[:3]), unitQuat(q[3:])}
 	case Slide:
 		return Pose{pose.Point(j.Axis.Mul(q[0] - reference)), pose.Quat}
 	case Ball:
-		turn = quat(q)
+		turn = unitQuat(q)
 	case Hinge:
 		turn = mgl64.QuatRotate(q[0]-reference, j.Axis)
 	}

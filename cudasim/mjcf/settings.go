@@ -14,6 +14,11 @@ type compilerSettings struct {
 	autoLimits      bool
 	inertiaFromGeom tristate
 	inertiaGroups   [2]float64
+
+	totalMass, leastMass, leastInertia   float64
+	balanceInertia, alignFree, fitToBox  bool
+	fuseStatic, discardVisual, stripPath bool
+	meshDir                              string
 }
 
 func defaultCompilerSettings() compilerSettings {
@@ -30,7 +35,21 @@ func (s *compilerSettings) radians(angle float64) float64 {
 func (s *compilerSettings) read(e *element) error {
 	a := e.read()
 	a.choose("angle", &s.degrees, "radian", "degree")
-	a.choose("autolimits", &s.autoLimits, "false", "true")
+	a.boolean("autolimits", &s.autoLimits)
+	a.boolean("balanceinertia", &s.balanceInertia)
+	a.boolean("alignfree", &s.alignFree)
+	a.boolean("fitaabb", &s.fitToBox)
+	a.boolean("fusestatic", &s.fuseStatic)
+	a.boolean("discardvisual", &s.discardVisual)
+	a.boolean("strippath", &s.stripPath)
+	a.number("settotalmass", &s.totalMass)
+	a.nonNegative("boundmass", &s.leastMass)
+	a.nonNegative("boundinertia", &s.leastInertia)
+	for _, name := range []string{"assetdir", "meshdir"} {
+		if dir, present := a.lookup(name); present {
+			s.meshDir = dir
+		}
+	}
 	a.tristate("inertiafromgeom", &s.inertiaFromGeom)
 	a.vector("inertiagrouprange", s.inertiaGroups[:])
 	if sequence, present := a.lookup("eulerseq"); present {
@@ -40,18 +59,20 @@ func (s *compilerSettings) read(e *element) error {
 		s.eulerSequence = sequence
 	}
 	a.only("coordinate", "local")
-	a.only("alignfree", "false")
-	a.only("balanceinertia", "false")
-	a.only("fusestatic", "false")
-	a.only("settotalmass", "-1")
-	a.onlyZero("boundmass", "boundinertia")
-	a.ignore("assetdir", "meshdir", "texturedir", "strippath", "discardvisual", "fitaabb", "usethread", "saveinertial", "conflict")
-	return a.finishLeaf()
+	a.only("conflict", "warning", "error")
+	a.ignore("texturedir", "usethread", "saveinertial")
+	for _, child := range e.children {
+		if child.tag != "lengthrange" { // which serves muscles alone
+			child.refuseIn(e)
+		}
+	}
+	return a.finish()
 }
 
 func defaultOption() Option {
 	return Option{
-		Timestep: 0.002, Gravity: mgl64.Vec3{0, 0, -9.81}, CcdIterations: 35, CcdTolerance: 1e-6, ImpRatio: 1,
+		Timestep: 0.002, Gravity: mgl64.Vec3{0, 0, -9.81}, Magnetic: mgl64.Vec3{0, -0.5, 0},
+		CcdIterations: 35, CcdTolerance: 1e-6, ImpRatio: 1,
 		Iterations: 100, Tolerance: 1e-8, LsIterations: 50, LsTolerance: 0.01,
 	}
 }
@@ -68,41 +89,64 @@ func (o *Option) read(e *element) error {
 	if o.Timestep <= 0 || o.ImpRatio <= 0 || o.Iterations <= 0 || o.LsIterations <= 0 {
 		a.fail("timestep, impratio, iterations and ls_iterations must be positive")
 	}
-	a.only("integrator", "Euler", "implicitfast")
-	keyword(a, "integrator", &o.Integrator, "Euler", "implicitfast")
-	a.only("solver", "Newton")
-	a.only("cone", "pyramidal")
-	a.onlyZero("density", "viscosity", "noslip_iterations")
-	a.refuse("actuatorgroupdisable")
-	// These act only through features that are refused, or not on the result at all.
-	a.ignore("jacobian", "wind", "magnetic", "noslip_tolerance", "ccd_iterations", "ccd_tolerance", "sdf_iterations",
-		"sdf_initpoints", "sleep_tolerance", "o_margin", "o_solref", "o_solimp", "o_friction")
-	if err := a.finish(); err != nil {
-		return err
+	a.vector("wind", o.Wind[:])
+	a.vector("magnetic", o.Magnetic[:])
+	a.nonNegative("density", &o.Density)
+	a.nonNegative("viscosity", &o.Viscosity)
+	a.integer("ccd_iterations", &o.CcdIterations)
+	a.nonNegative("ccd_tolerance", &o.CcdTolerance)
+	supportedKeyword(a, "integrator", &o.Integrator, "Euler", "implicitfast", "RK4")
+	keyword(a, "solver", &o.Solver, "Newton", "CG", "PGS")
+	a.choose("cone", &o.Elliptic, "pyramidal", "elliptic")
+	groups, _ := a.list("actuatorgroupdisable")
+	for _, group := range groups {
+		if group < 0 || group > 30 || group != math.Trunc(group) {
+			a.fail("actuatorgroupdisable takes whole numbers from 0 to 30")
+			break
+		}
+		o.DisabledGroups |= 1 << int(group)
 	}
+	a.onlyZero("noslip_iterations")
+	// These act only through features that are refused, or not on the result at all.
+	a.ignore("jacobian", "noslip_tolerance", "sdf_iterations", "sdf_initpoints", "sleep_tolerance",
+		"o_margin", "o_solref", "o_solimp", "o_friction")
 	for _, child := range e.children {
 		if child.tag != "flag" {
-			return unsupported(child, e)
-		}
-		if err := o.readFlags(child); err != nil {
+			child.refuseIn(e)
+		} else if err := o.readFlags(child); err != nil {
 			return err
 		}
 	}
-	return nil
+	return a.finish()
+}
+
+// Flag is one switch of Disabled.
+type Flag struct {
+	Name string // as in <flag>
+	Bit  int    // of mjtDisableBit
+	Off  *bool
+}
+
+// Flags lists the switches.
+func (d *Disabled) Flags() []Flag {
+	return []Flag{
+		{"constraint", 0, &d.Constraint}, {"equality", 1, &d.Equality}, {"frictionloss", 2, &d.FrictionLoss},
+		{"limit", 3, &d.Limit}, {"contact", 4, &d.Contact}, {"spring", 5, &d.Spring}, {"damper", 6, &d.Damper},
+		{"gravity", 7, &d.Gravity}, {"clampctrl", 8, &d.ClampCtrl}, {"warmstart", 9, &d.WarmStart},
+		{"filterparent", 10, &d.FilterParent}, {"actuation", 11, &d.Actuation}, {"refsafe", 12, &d.RefSafe},
+		{"sensor", 13, &d.Sensor}, {"eulerdamp", 15, &d.EulerDamp}, {"multiccd", 19, &d.MultiCCD},
+	}
 }
 
 func (o *Option) readFlags(e *element) error {
 	a := e.read()
-	a.choose("eulerdamp", &o.Disabled.EulerDamp, "enable", "disable")
-	for _, name := range []string{
-		"constraint", "limit", "contact", "spring", "damper", "gravity", "clampctrl", "warmstart", "filterparent", "actuation", "refsafe",
-	} {
-		a.only(name, "enable")
+	for _, flag := range o.Disabled.Flags() {
+		a.choose(flag.Name, flag.Off, "enable", "disable")
 	}
 	for _, name := range []string{"override", "sleep", "diagexact"} {
 		a.only(name, "disable")
 	}
-	a.ignore("equality", "frictionloss", "sensor", "midphase", "autoreset", "nativeccd", "multiccd", "island", "energy", "fwdinv", "invdiscrete")
+	a.ignore("midphase", "autoreset", "nativeccd", "island", "energy", "fwdinv", "invdiscrete")
 	return a.finishLeaf()
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/simbench/simbench/profiles/span"
 )
@@ -13,55 +12,68 @@ import (
 // MinValue is MuJoCo's mjMINVAL, the smallest denominator.
 const MinValue = 1e-15
 
-// jacobian maps the dofs that move a body to the velocity of its centre of mass.
-type jacobian []struct {
-	dof             int
-	linear, angular mgl64.Vec3
-}
-
 // weigh works out what depends on the mass matrix at Qpos0.
 func (m *Model) weigh(root Source) error {
 	defer span.Begin("cudasim.mjcf", "weigh").End()
-	n := len(m.Dofs)
-	if n == 0 {
+	if len(m.Dofs) == 0 {
 		return root.Errorf("the model has no joints, so nothing can move")
 	}
-	poses := m.Poses(m.Qpos0)
-	jacobians := make([]jacobian, len(m.Bodies))
-	mass := mat.NewSymDense(n, nil)
-	for id, body := range m.Bodies {
-		inWorld := body.Inertial
-		inWorld.Frame = poses[id].Then(body.Frame)
-		jacobians[id] = m.jacobian(id, inWorld.Frame.Pos, poses)
-		tensor := inWorld.Tensor()
-		for i, row := range jacobians[id] {
-			momentum := tensor.Mul3x1(row.angular)
-			for _, column := range jacobians[id][:i+1] {
-				share := body.Mass*row.linear.Dot(column.linear) + momentum.Dot(column.angular)
-				mass.SetSym(row.dof, column.dof, mass.At(row.dof, column.dof)+share)
-			}
-		}
-	}
+	w, trace := m.massMatrix(), 0.0
 	for i := range m.Dofs {
-		m.Dofs[i].Inertia = mass.At(i, i) + m.Joints[m.Dofs[i].Joint].Armature
-		mass.SetSym(i, i, m.Dofs[i].Inertia)
+		m.Dofs[i].Inertia = w.diagonal(i)
+		trace += w.diagonal(i)
 	}
-	var factor mat.Cholesky
-	var inverse mat.SymDense
-	if !factor.Factorize(mass) || factor.InverseTo(&inverse) != nil {
-		return root.Errorf("the mass matrix is singular: two joints give the same motion, or a mass is far too small")
+	if dof := w.factor(); dof >= 0 {
+		return m.Joints[m.Dofs[dof].Joint].Source.Errorf("the mass matrix is singular: two joints give the same motion, or a mass is far too small")
 	}
 	if m.MeanInertia == 0 {
-		m.MeanInertia = mass.Trace() / float64(n)
+		m.MeanInertia = trace / float64(len(m.Dofs))
 	}
-	m.setInverseWeights(jacobians, &inverse)
+	for i := range m.Joints {
+		w.weighJoint(&m.Joints[i])
+	}
+	for id := range m.Bodies {
+		w.weighBody(id)
+	}
+	for i := range m.Joints {
+		m.tuneSpringDamper(&m.Joints[i])
+	}
+	springPoses := m.Poses(m.QposSpring)
+	for i := range m.Tendons {
+		t := &m.Tendons[i]
+		t.Length0, t.InvWeight = m.length(t, m.Qpos0, w.poses), w.inverseWeight(w.tendonMoment(t))
+		if t.restsAtSpringPose {
+			length := m.length(t, m.QposSpring, springPoses)
+			t.SpringLength = [2]float64{length, length}
+		}
+	}
 	for i := range m.Actuators {
-		if a := &m.Actuators[i]; a.dampRatio > 0 && a.Gear[0] != 0 {
-			reflected := m.Dofs[m.Joints[a.Target].FirstDof].Inertia / (a.Gear[0] * a.Gear[0])
-			a.Bias.PerVelocity = -2 * a.dampRatio * math.Sqrt(max(0, a.Gain.Constant)*reflected)
+		if a := &m.Actuators[i]; a.dampRatio > 0 && a.Target >= 0 {
+			a.Bias.PerVelocity = -2 * a.dampRatio * math.Sqrt(max(0, a.Gain.Constant)*w.reflectedInertia(a))
 		}
 	}
 	return nil
+}
+
+func (w *massMatrix) reflectedInertia(a *Actuator) (inertia float64) {
+	for dof, arm := range w.actuatorMoment(a) {
+		if arm*arm > MinValue {
+			inertia += w.Dofs[dof].Inertia / (arm * arm)
+		}
+	}
+	return inertia
+}
+
+func (m *Model) tuneSpringDamper(joint *Joint) {
+	time, ratio := joint.springDamper[0], joint.springDamper[1]
+	if time == 0 {
+		return
+	}
+	var weight float64
+	for _, dof := range m.Dofs[joint.FirstDof:][:joint.Type.Dofs()] {
+		weight += dof.InvWeight / float64(joint.Type.Dofs())
+	}
+	joint.Stiffness, joint.Damping = 1/(weight*time*time*ratio*ratio), 2/(weight*time)
 }
 
 // SetArmature gives every joint but the free ones this armature, and weighs the model again.
@@ -90,51 +102,39 @@ func (j *Joint) DofAxis(k int) (axis mgl64.Vec3, slides bool) {
 	return axis, j.Type == Free && k < 3
 }
 
-func (m *Model) jacobian(body int, point mgl64.Vec3, poses []Pose) jacobian {
-	var rows jacobian
-	for ; body != 0; body = m.Bodies[body].Parent {
-		for _, joint := range m.JointsOf(body) {
-			for k := range joint.Type.Dofs() {
-				axis, slides := joint.DofAxis(k)
-				if joint.Type != Free || !slides {
-					axis = poses[body].Quat.Rotate(axis)
-				}
-				rows = append(rows, jacobian{{dof: joint.FirstDof + k, linear: axis}}...)
-				if row := &rows[len(rows)-1]; !slides {
-					row.angular, row.linear = axis, axis.Cross(point.Sub(poses[body].Point(joint.Pos)))
-				}
-			}
+// weighJoint gives the three translations, or the three rotations, of a joint their mean.
+func (w *massMatrix) weighJoint(joint *Joint) {
+	first := joint.FirstDof
+	for group := range slices.Chunk(w.Dofs[first:][:joint.Type.Dofs()], 3) {
+		var sum float64
+		for range group {
+			unit := w.noForce()
+			unit[first] = 1
+			sum += w.inverseWeight(unit)
+			first++
+		}
+		for i := range group {
+			group[i].InvWeight = sum / float64(len(group))
 		}
 	}
-	return rows
 }
 
-func (m *Model) setInverseWeights(jacobians []jacobian, inverse *mat.SymDense) {
-	for _, joint := range m.Joints {
-		// The three translations, or the three rotations, of a joint share their mean.
-		group := min(joint.Type.Dofs(), 3)
-		for k := range joint.Type.Dofs() {
-			first := joint.FirstDof + k/group*group
-			m.Dofs[joint.FirstDof+k].InvWeight = mat.Trace(inverse.SliceSym(first, first+group)) / float64(group)
+func (w *massMatrix) weighBody(id int) {
+	body := &w.Bodies[id]
+	body.InvWeight = [2]float64{}
+	if w.isSimpleSlider(id) {
+		body.InvWeight[0] = 1 / body.Mass
+		for _, joint := range w.JointsOf(id) {
+			w.Dofs[joint.FirstDof].InvWeight = 1 / body.Mass
 		}
+		return
 	}
-	for id := range m.Bodies {
-		body := &m.Bodies[id]
-		body.InvWeight = [2]float64{}
-		if m.isSimpleSlider(id) {
-			body.InvWeight[0] = 1 / body.Mass
-			for _, joint := range m.JointsOf(id) {
-				m.Dofs[joint.FirstDof].InvWeight = 1 / body.Mass
-			}
-			continue
-		}
-		for _, row := range jacobians[id] {
-			for _, column := range jacobians[id] {
-				weight := inverse.At(row.dof, column.dof) / 3
-				body.InvWeight[0] += weight * row.linear.Dot(column.linear)
-				body.InvWeight[1] += weight * row.angular.Dot(column.angular)
-			}
-		}
+	for k := range 6 {
+		var wrench [2]mgl64.Vec3
+		wrench[k/3][k%3] = 1
+		force := w.noForce()
+		w.push(force, id, w.poses[id].Point(body.Frame.Pos), wrench[0], wrench[1])
+		body.InvWeight[k/3] += w.inverseWeight(force) / 3
 	}
 }
 

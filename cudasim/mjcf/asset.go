@@ -1,0 +1,157 @@
+package mjcf
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+)
+
+// readAssets only learns the names of meshes and height fields: they are read when a geom uses them.
+func (d *document) readAssets(section *element) error {
+	for _, e := range section.children {
+		name := e.attrs["name"]
+		switch e.tag {
+		case "texture", "skin":
+			continue
+		case "material":
+			d.assets[label{e.tag, name}] = e
+			continue
+		case "mesh", "hfield":
+			file := filepath.Base(slashed(e.attrs["file"]))
+			name = cmp.Or(name, strings.TrimSuffix(file, filepath.Ext(file)))
+			if err := checkAsset(e); err != nil {
+				return err
+			}
+		case "model":
+			model, err := d.readModelAsset(e)
+			if err != nil {
+				return err
+			}
+			name, e = cmp.Or(name, model.root.attrs["model"], "MuJoCo Model"), &element{tag: e.tag, source: e.source, doc: model}
+		default:
+			e.refuseIn(section)
+			continue
+		}
+		if name == "" || d.assets[label{e.tag, name}] != nil {
+			return e.source.Errorf("<%s> needs a name of its own, not %q", e.tag, name)
+		}
+		d.assets[label{e.tag, name}] = e
+	}
+	return section.read().finish()
+}
+
+func checkAsset(e *element) error {
+	a := e.read()
+	if e.tag == "mesh" {
+		readMeshSpec(a)
+	} else {
+		readFieldSpec(a)
+	}
+	return a.finishLeaf()
+}
+
+func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+
+// candidates lists where a file that an element names may be: in a folder of the main file, or
+// beside the included file that holds the element.
+func (e *element) candidates(folder, name string) []string {
+	folder, name = slashed(folder), slashed(name)
+	if filepath.IsAbs(name) {
+		return []string{filepath.Clean(name)}
+	}
+	beside := filepath.Dir(e.source.File)
+	if filepath.IsAbs(folder) {
+		return []string{filepath.Join(folder, name), filepath.Join(beside, name)}
+	}
+	return []string{filepath.Join(e.doc.dir, folder, name), filepath.Join(beside, name), filepath.Join(beside, folder, name)}
+}
+
+func (d *document) readModelAsset(e *element) (*document, error) {
+	a := e.read()
+	a.require("file")
+	a.ignore("name")
+	a.only("content_type", "text/xml")
+	a.within(len(d.documents), maxNesting, "model files")
+	if err := a.finishLeaf(); err != nil {
+		return nil, err
+	}
+	for _, path := range e.candidates("", a.text("file")) {
+		model, seen := d.documents[path]
+		if seen && model == nil {
+			return nil, e.source.Errorf("the model %q contains itself", a.text("file"))
+		}
+		if seen {
+			return model, nil
+		}
+		if model, err := d.readDocument(path); !errors.Is(err, fs.ErrNotExist) {
+			return model, err
+		}
+		delete(d.documents, path)
+	}
+	return nil, e.source.Errorf("the model file %q does not exist", a.text("file"))
+}
+
+// readAssetFile returns the contents of a mesh's or height field's file, or the reason in plain words.
+func (e *element) readAssetFile() ([]byte, error) {
+	name, settings := e.attrs["file"], e.doc.settings
+	if settings.stripPath {
+		name = filepath.Base(slashed(name))
+	}
+	paths := e.candidates(settings.meshDir, name)
+	for _, path := range paths {
+		raw, err := e.doc.readFile(path, &e.doc.assetBudget)
+		switch {
+		case errors.Is(err, errOverBudget):
+			return nil, e.source.Errorf("<%s>: the model's assets are larger than the limit of %d MiB", e.tag, MaxAssetBytes>>20)
+		case err == nil:
+			return raw, nil
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, e.source.Errorf("<%s>: %v", e.tag, err)
+		}
+	}
+	return nil, e.source.Errorf("<%s>: the file %q does not exist", e.tag, paths[0])
+}
+
+// materialSpec is all that physics sees of a colour. A faulty one is never an error.
+type materialSpec struct{ transparent bool }
+
+func (m *materialSpec) read(a *attributes) {
+	a.ignore("rgba")
+	if rgba, _ := a.element.read().list("rgba"); len(rgba) == 4 {
+		m.transparent = rgba[3] == 0
+	}
+}
+
+func (d *document) invisible(g *geomSpec) bool {
+	e := d.assets[label{"material", g.material}]
+	if g.material == "" || e == nil {
+		return g.colour.transparent
+	}
+	a := e.read()
+	material := a.ownClass().material
+	material.read(a)
+	return material.transparent
+}
+
+// applyAssets gives a geom what its mesh or height field decides, and returns its matter.
+func (c *compiler) applyAssets(a *attributes, g *geomSpec, weighs, collides bool) (lump, error) {
+	if g.mesh != "" || g.field != "" {
+		a.unsupported("type %s", g.Type)
+		return lump{}, nil
+	}
+	return g.primitive(a), a.err
+}
+
+type meshSpec struct{}
+type meshAsset struct{}
+
+func defaultMesh() meshSpec          { return meshSpec{} }
+func (*meshSpec) read(a *attributes) { readMeshSpec(a) }
+func readMeshSpec(a *attributes) {
+	for name := range a.element.attrs {
+		a.ignore(name)
+	}
+}
+func readFieldSpec(a *attributes) { readMeshSpec(a) }
