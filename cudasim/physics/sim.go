@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
@@ -19,14 +20,20 @@ type Config struct {
 // Sim is bare physics: worlds that follow their controls.
 type Sim struct {
 	*Worlds
-	scope  *device.Scope
-	module device.Module
-	step   device.Graph
+	scope       *device.Scope
+	module      device.Module
+	step        device.Graph
+	instruments Instruments
 }
 
 // New compiles the model's kernels and starts every world at rest in the reference configuration.
 func New(ctx context.Context, d *device.Device, model *mjcf.Model, config Config) (*Sim, error) {
-	s := &Sim{scope: d.NewScope()}
+	return NewInstrumented(ctx, d, model, config, Instruments{})
+}
+
+// NewInstrumented is New for a build that shows its stages.
+func NewInstrumented(ctx context.Context, d *device.Device, model *mjcf.Model, config Config, instruments Instruments) (*Sim, error) {
+	s := &Sim{scope: d.NewScope(), instruments: instruments}
 	if err := s.build(ctx, d, model, config); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -41,7 +48,7 @@ func (s *Sim) build(ctx context.Context, d *device.Device, model *mjcf.Model, co
 	if err != nil {
 		return err
 	}
-	program, err := plan.SimProgram()
+	program, err := plan.InstrumentedProgram(s.instruments)
 	if err != nil {
 		return err
 	}
@@ -60,7 +67,22 @@ func (s *Sim) build(ctx context.Context, d *device.Device, model *mjcf.Model, co
 func (s *Sim) Step() error { return s.step.Run() }
 
 // DataBytes returns the device memory that the worlds hold.
-func (s *Sim) DataBytes() int { return s.scope.Bytes() }
+func (s *Sim) DataBytes() int { return s.scope.Bytes() - s.Plan.bulk.bytes() }
+
+// BytesByArray divides ModelBytes and DataBytes among their arrays, under mjData's names where it
+// has them.
+func (s *Sim) BytesByArray() map[string]int {
+	bytes := map[string]int{"data.counters": s.Counters.Len() * int(unsafe.Sizeof(Counters{}))}
+	rest := s.DataBytes() - bytes["data.counters"]
+	for name, buffer := range map[string]device.Buffer[float32]{
+		"qpos": s.Qpos, "qvel": s.Qvel, "act": s.Act, "ctrl": s.Ctrl, "mocap": s.Mocap, "sensordata": s.Sensors, "qacc_warmstart": s.WarmStart,
+	} {
+		bytes["data."+name], rest = 4*buffer.Len(), rest-4*buffer.Len()
+	}
+	bytes["data.scratch"] = rest
+	bytes["model.meshes_and_heights"], bytes["model.tables"] = s.Plan.bulk.bytes(), s.Plan.ModelBytes()-s.Plan.bulk.bytes()
+	return bytes
+}
 
 // Close frees the simulation.
 func (s *Sim) Close() error { return s.scope.Close() }

@@ -2,13 +2,17 @@
 #include "step.cuh"
 
 KERNEL(stepWorlds, State, World) {
-  loadState(w, args, item);
-  copy<NU>(w.ctrl, args.ctrl + (long long)item * NU);
-  team::sync();
+  TRACE_WORLD(item);
+  {
+    TRACE(step, load_state);
+    loadState(w, args, item);
+    copy<NU>(w.ctrl, args.ctrl + (long long)item * NU);
+    team::sync();
+  }
   Tally tally = {};
   step(w, args, item, tally, [](const Constraints&) {});
   account(w, args, item, tally);
-  storeState(w, args, item);
+  STAGE(step, store_state) storeState(w, args, item);
 }
 
 // The digits of index in the base, mirrored about the point: the Halton sequence.

@@ -30,7 +30,7 @@ FN void step(World& w, const State& state, int world, Tally& tally, Sense sense)
       tally.iterations += constraints.rows > 0 ? iterations : 0;
     }
     constraints.contacts.release(state);
-    END_PROBE(constraints, dynamics);
+    STOP_EARLY(w, constraints, dynamics);
     STAGE(step, integrate) integrator.advance(w, dynamics, stage);
   }
 }
