@@ -1,130 +1,181 @@
 package physics
 
 import (
-	"fmt"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"cmp"
+	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
 // MaxPairs limits the pairs of geoms that may collide.
-const MaxPairs = 8192
+const MaxPairs = 1 << 17
+
+// mostCandidates is the longest list of near pairs that a world keeps. Half of it is whole teams.
+const mostCandidates = 256
 
 type collisionPlan struct {
-	geoms      []geom
-	planes     []plane
-	pairs      []pair
-	planePairs int
+	shapeTables
+	pairs       []pair
+	groups      [pairGroups]int // the pairs in each
+	pairsByType map[[2]mjcf.GeomType]int
 	// maxContacts is the most that the model can have, and usualContacts what shared memory should hold.
 	maxContacts, usualContacts int
 }
 
-// geom is a sphere or a capsule that can collide, in its link's frame.
-type geom struct {
-	Link             int
-	Centre, HalfAxis mgl64.Vec3
-	Radius, Bound    float64
-	IsCapsule        bool
+// pairGroup orders the pairs. Those with the world come first, as their contacts are cheaper to solve.
+type pairGroup int
+
+const (
+	roundOnPlanes pairGroup = iota // spheres and capsules, on the world's planes
+	groundedFields
+	groundedSolids
+	movingFields
+	movingSolids
+	roundPairs // two spheres or capsules
+	pairGroups
+)
+
+// pair is two geoms that may touch. Its contacts are worked out in the frame of the first.
+type pair struct {
+	First, Second uint16
+	Method        method
+	Reversed      bool    // its coupling starts from the second
+	Lift          float64 // of a height field
 }
 
-// plane holds the points p with Normal . p = Level.
-type plane struct {
-	Normal mgl64.Vec3
-	Level  float64
+// plannedPair is a pair before it has a row.
+type plannedPair struct {
+	mjcf.Pair
+	group  pairGroup
+	method method
 }
 
-// pair is a plane or a geom, and a geom, that may touch.
-type pair struct{ First, Second uint16 }
-
-// addCollisions lists the pairs that pass MuJoCo's filters, those with a plane first.
+// addCollisions lists the pairs that may touch, and works out how many contacts they can have.
 func (p *Plan) addCollisions() error {
-	m := p.model
-	excluded := map[[2]int]bool{}
-	for _, bodies := range m.Excludes {
-		excluded[bodies], excluded[[2]int{bodies[1], bodies[0]}] = true, true
+	listed, err := listPairs(p.model)
+	if err != nil {
+		return err
 	}
-	var withPlanes, others []mjcf.Pair
-	for i := range m.Geoms {
-		for j := i + 1; j < len(m.Geoms); j++ {
-			first, second := i, j
-			if m.Geoms[i].Type > m.Geoms[j].Type {
-				first, second = j, i
-			}
-			a, b := &m.Geoms[first], &m.Geoms[second]
-			if !mayCollide(m, a, b) || excluded[[2]int{a.Body, b.Body}] {
-				continue
-			}
-			if b.Type > mjcf.Capsule {
-				return b.Source.Errorf("contacts of a %s are not supported, and this one can touch %s; "+
-					"only planes, spheres and capsules collide", b.Type, describe(a))
-			}
-			if a.Type == mjcf.Plane {
-				withPlanes = append(withPlanes, mixPair(m, first, second))
-			} else {
-				others = append(others, mixPair(m, first, second))
-			}
-			if len(withPlanes)+len(others) > MaxPairs {
-				return b.Source.Errorf("more than the limit of %d pairs of geoms may collide", MaxPairs)
-			}
-			p.maxContacts++
-			if b.Type == mjcf.Capsule && a.Type != mjcf.Sphere {
-				p.maxContacts++
+	planned := make([]plannedPair, len(listed))
+	p.pairsByType = map[[2]mjcf.GeomType]int{}
+	for i, touching := range listed {
+		p.pairsByType[[2]mjcf.GeomType{p.model.Geoms[touching.Geoms[0]].Type, p.model.Geoms[touching.Geoms[1]].Type}]++
+		planned[i] = p.planPair(touching)
+	}
+	// Neighbouring lanes should take the same path.
+	slices.SortStableFunc(planned, func(a, b plannedPair) int {
+		return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.method, b.method))
+	})
+	usual := map[int]int{} // by geom
+	for _, touching := range planned {
+		if err := p.addPair(touching); err != nil {
+			return err
+		}
+		most, resting := p.touches(touching)
+		p.maxContacts += most
+		for _, id := range touching.Geoms {
+			if p.mounts[p.model.Geoms[id].Body].Link != 0 {
+				usual[id] = max(usual[id], resting)
 			}
 		}
 	}
-	p.planePairs = len(withPlanes)
-	rows := map[int]uint16{}
-	for _, touching := range append(withPlanes, others...) {
-		p.pairs = append(p.pairs, pair{p.shapeRow(rows, touching.Geoms[0]), p.shapeRow(rows, touching.Geoms[1])})
-		p.couple(touching)
-	}
-	// About one contact for each geom, and more where loose bodies can pile up.
-	p.usualContacts = max(8, len(p.geoms)+4) + 3*(len(p.trees)-2)
+	p.usualContacts = p.expectContacts(usual)
 	return nil
 }
 
+// expectContacts allows about one contact for each geom, more for the few that a tree stands on,
+// and more where loose bodies can pile up.
+func (p *Plan) expectContacts(resting map[int]int) int {
+	const feet = 4
+	extra := make([][]int, len(p.trees))
+	for id, contacts := range resting {
+		tree := p.links[p.mounts[p.model.Geoms[id].Body].Link].Tree
+		extra[tree] = append(extra[tree], contacts-1)
+	}
+	expected := max(8, len(resting)+4) + 3*(len(p.trees)-2)
+	for _, counts := range extra {
+		slices.Sort(counts)
+		for _, count := range counts[max(0, len(counts)-feet):] {
+			expected += count
+		}
+	}
+	return expected
+}
+
+// planPair puts the geom first in whose frame the pair is best worked out.
+func (p *Plan) planPair(touching mjcf.Pair) plannedPair {
+	a, b := &p.model.Geoms[touching.Geoms[0]], &p.model.Geoms[touching.Geoms[1]]
+	if isRound(a.Type) && !isRound(b.Type) {
+		a, b = b, a
+		slices.Reverse(touching.Geoms[:])
+	}
+	planned := plannedPair{touching, movingSolids, chooseMethod(a.Type, b.Type, touching.Margin+touching.Gap > 0, p.model.Option)}
+	grounded := p.mounts[a.Body].Link == 0 || p.mounts[b.Body].Link == 0
+	switch {
+	case isRound(a.Type):
+		planned.group = roundPairs
+	case a.Type == mjcf.Plane && isRound(b.Type) && p.mounts[a.Body].Link == 0:
+		planned.group = roundOnPlanes
+	case a.Type == mjcf.HField && grounded:
+		planned.group = groundedFields
+	case a.Type == mjcf.HField:
+		planned.group = movingFields
+	case grounded:
+		planned.group = groundedSolids
+	}
+	return planned
+}
+
+func (p *Plan) addPair(touching plannedPair) (err error) {
+	first, second := touching.Geoms[0], touching.Geoms[1]
+	added := pair{Method: touching.method}
+	if added.Second, err = p.geomRow(second, touching.Margin); err != nil {
+		return err
+	}
+	if touching.group == roundOnPlanes {
+		added.First = p.planeRow(first)
+	} else if added.First, err = p.geomRow(first, touching.Margin); err != nil {
+		return err
+	}
+	if p.model.Geoms[first].Type == mjcf.HField {
+		added.Lift = touching.Margin + touching.Gap
+	}
+	if added.Reversed = touching.group < movingFields && p.mounts[p.model.Geoms[first].Body].Link != 0; added.Reversed {
+		slices.Reverse(touching.Geoms[:])
+	}
+	p.pairs = append(p.pairs, added)
+	p.groups[touching.group]++
+	p.couple(touching.Pair)
+	return nil
+}
+
+// PairsByType counts the pairs that may collide, with the lesser type first.
+func (p *Plan) PairsByType() map[[2]mjcf.GeomType]int { return p.pairsByType }
+
 func (p *Plan) writeCollisions(h *device.Header) {
-	h.Constant("NGEOM", len(p.geoms))
+	g := p.groups
+	firstRound, solidPairs := len(p.pairs)-g[roundPairs], max(g[groundedSolids], g[movingSolids])
+	candidates, methods, touches := max(1, solidPairs, g[roundPairs]), 0, 1
+	for _, row := range p.pairs[g[roundOnPlanes]:firstRound] {
+		methods, touches = methods|1<<row.Method, max(touches, mostTouches[row.Method])
+	}
+	if g[groundedFields]+g[movingFields] > 0 {
+		candidates = mostCandidates
+	}
 	h.Constant("NPAIR", len(p.pairs))
-	h.Constant("PLANE_PAIRS", p.planePairs)
-	device.Table(h, "geoms", p.geoms)
-	device.Table(h, "planes", p.planes)
+	h.Constant("PLANE_PAIRS", g[roundOnPlanes])
+	h.Constant("GROUNDED_FIELDS", g[groundedFields])
+	h.Constant("GROUNDED_PAIRS", g[roundOnPlanes]+g[groundedFields]+g[groundedSolids])
+	h.Constant("MOVING_FIELDS", g[movingFields])
+	h.Constant("FIRST_ROUND_PAIR", firstRound)
+	h.Constant("SOLID_PAIRS", solidPairs) // in the larger of their two groups
+	h.Constant("CANDIDATES", min(candidates, mostCandidates))
+	h.Constant("METHODS", methods)
+	h.Constant("MOST_TOUCHES", touches)
+	h.Constant("FIELD_TOUCHES", fieldTouches)
+	h.Constant("CCD_ITERATIONS", max(1, p.model.Option.CcdIterations))
+	h.Constant("CCD_TOLERANCE", p.model.Option.CcdTolerance)
 	device.Table(h, "pairs", p.pairs)
-}
-
-func mayCollide(m *mjcf.Model, a, b *mjcf.Geom) bool {
-	weldA, weldB := m.Bodies[a.Body].Weld, m.Bodies[b.Body].Weld
-	above := func(weld int) int { return m.Bodies[m.Bodies[weld].Parent].Weld }
-	parentAndChild := weldA != 0 && weldB != 0 && (above(weldA) == weldB || above(weldB) == weldA)
-	return weldA != weldB && !parentAndChild && (a.ConType&b.ConAffinity != 0 || b.ConType&a.ConAffinity != 0)
-}
-
-func describe(g *mjcf.Geom) string {
-	return fmt.Sprintf("the %s at %s:%d", g.Type, g.Source.File, g.Source.Line)
-}
-
-// shapeRow returns a model geom's row among the planes or the geoms, adding it if it is new.
-func (p *Plan) shapeRow(rows map[int]uint16, id int) uint16 {
-	if row, known := rows[id]; known {
-		return row
-	}
-	g := &p.model.Geoms[id]
-	mount := p.mounts[g.Body]
-	pose := mount.Pose.Then(g.Pose)
-	z := pose.Quat.Rotate(mgl64.Vec3{0, 0, 1})
-	if g.Type == mjcf.Plane {
-		rows[id] = uint16(len(p.planes))
-		p.planes = append(p.planes, plane{z, z.Dot(pose.Pos)})
-		return rows[id]
-	}
-	added := geom{Link: mount.Link, Centre: pose.Pos, Radius: g.Size[0], IsCapsule: g.Type == mjcf.Capsule}
-	if added.IsCapsule {
-		added.HalfAxis = z.Mul(g.Size[1])
-	}
-	added.Bound = added.Radius + added.HalfAxis.Len() + max(0, g.Margin)
-	rows[id] = uint16(len(p.geoms))
-	p.geoms = append(p.geoms, added)
-	return rows[id]
+	p.writeShapes(h, methods != 0)
 }

@@ -1,8 +1,12 @@
-// Contacts between planes, spheres and capsules. A sphere is a capsule of no length.
+// Finds a step's contacts; pairs.go explains the order of the pairs.
 #pragma once
 #include "ball_limits.cuh"
-#include "contact_list.cuh"
+#include "candidates.cuh"
+#include "field_pairs.cuh"
+#include "round_pairs.cuh"
+#include "solid_pairs.cuh"
 
+namespace collision {
 FN void placeShapes(World& w) {
   each<NGEOM>([&](Item geom) {
     int link = geoms.link[geom];
@@ -14,93 +18,32 @@ FN void placeShapes(World& w) {
   team::sync();
 }
 
-// Each end of a capsule meets a plane as a sphere. The first tangent follows the capsule's axis.
-FN void collideWithPlanes(World& w, ContactList& contacts) {
-  inBatches(PLANE_PAIRS, [&](int pair, bool busy) {
-    int plane = pairs.first[pair], geom = pairs.second[pair];
-    Shape shape = w.setup.collision.shapes[geom];
-    Vec3 normal = planes.normal[plane];
-    real level = planes.level[plane] - dot(normal, collisionOrigin(w));
-    UNROLL for (int end = 0; end < 2; end++) {
-      Vec3 centre = end == 0 ? shape.centre + shape.halfAxis : shape.centre - shape.halfAxis;
-      real distance = dot(centre, normal) - level - shape.radius;
-      Touch touch = {distance, centre - (shape.radius + distance / 2) * normal, normal};
-      addTouch(contacts, busy && (end == 0 || geoms.isCapsule[geom]), pair, touch, shape.halfAxis);
-    }
-  });
+FN void collidePairs(World& w, const State& state, ContactList& contacts) {
+  collideWithPlanes(w, contacts);
   contacts.grounded = contacts.count;
-}
-
-// The touch between the spheres at parameters s and t, in -1..1, of two shapes' axes.
-FN Touch touchAt(Shape a, real s, Shape b, real t) {
-  Vec3 from = a.centre + s * a.halfAxis, between = b.centre + t * b.halfAxis - from;
-  real gap = length(between);
-  Vec3 normal = (1 / gap) * between;
-  if (UNLIKELY(gap < MIN_VALUE)) normal = normalize(cross(a.halfAxis, b.halfAxis));
-  real distance = gap - a.radius - b.radius;
-  return {distance, from + (a.radius + distance / 2) * normal, normal};
-}
-
-// The parameter of the point of a shape's axis that is nearest to another point.
-FN real nearestOn(Shape shape, Vec3 point) {
-  return lesser(greater(dot(shape.halfAxis, point - shape.centre) / greater(dot(shape.halfAxis, shape.halfAxis), 1e-30f), -1), 1);
-}
-
-// Parallel capsules touch in up to two places: at the first two of the four ends that are near.
-FN void collideParallel(ContactList& contacts, bool parallel, int pair, Shape a, Shape b) {
-  int found = 0;
-  UNROLL_ON_GPU(1) for (int end = 0; end < 4; end++) {
-    real side = end % 2 == 0 ? 1 : -1;
-    real s = end < 2 ? side : nearestOn(a, b.centre + side * b.halfAxis);
-    real t = end < 2 ? nearestOn(b, a.centre + side * a.halfAxis) : side;
-    Touch touch = touchAt(a, s, b, t);
-    addTouch(contacts, parallel && found < 2, pair, touch, {});
-    found += touch.distance < couplings.margin[pair];
+  // A loop, so that the code is there once for the pairs with the world and for the others.
+  constexpr int FIRST_PASS = GROUNDED_PAIRS > PLANE_PAIRS ? 0 : 1, LAST_PASS = FIRST_ROUND_PAIR > GROUNDED_PAIRS ? 1 : 0;
+  ROLLED for (int pass = FIRST_PASS; pass <= LAST_PASS; pass++) {
+    int firstField = pass == 0 ? PLANE_PAIRS : GROUNDED_PAIRS, firstSolid = firstField + (pass == 0 ? GROUNDED_FIELDS : MOVING_FIELDS);
+    if constexpr (GROUNDED_FIELDS + MOVING_FIELDS > 0) collideWithFields(w, state, contacts, firstField, firstSolid);
+    if constexpr (SOLID_PAIRS > 0) collideSolids(w, state, contacts, firstSolid, pass == 0 ? GROUNDED_PAIRS : FIRST_ROUND_PAIR);
+    if (pass == 0) contacts.grounded = contacts.count;
   }
+  eachCandidate<NPAIR - FIRST_ROUND_PAIR>(
+      w, FIRST_ROUND_PAIR, NPAIR, [&](int pair) { return spheresOverlap(w, pair); },
+      [&](int pair, bool busy) {
+        TRACE(collision, primitive_narrowphase);
+        collideShapes(w, contacts, pair, busy);
+      });
 }
-
-FN void collideShapes(World& w, ContactList& contacts, int pair, bool busy) {
-  int first = pairs.first[pair], second = pairs.second[pair];
-  Shape a = w.setup.collision.shapes[first], b = w.setup.collision.shapes[second];
-  Vec3 across = cross(a.halfAxis, b.halfAxis);
-  real determinant = dot(across, across);
-  // MuJoCo's threshold, widened by what a float32 state makes of an exact zero.
-  bool degenerate = determinant < MIN_VALUE + 1e-13f * dot(a.halfAxis, a.halfAxis) * dot(b.halfAxis, b.halfAxis);
-  bool parallel = busy && degenerate && geoms.isCapsule[first] && geoms.isCapsule[second];
-
-  // Start from the nearest points of the two lines, and let each segment clamp the other.
-  real s = degenerate ? 0 : lesser(greater(dot(cross(b.centre - a.centre, b.halfAxis), across) / determinant, -1), 1);
-  real t = nearestOn(b, a.centre + s * a.halfAxis);
-  s = nearestOn(a, b.centre + t * b.halfAxis);
-  addTouch(contacts, busy && !parallel, pair, touchAt(a, s, b, t), {});
-  if (UNLIKELY(team::any(parallel))) collideParallel(contacts, parallel, pair, a, b);
-}
-
-// Lists the pairs whose bounding spheres overlap.
-FN int broadPhase(World& w) {
-  constexpr int SHAPE_PAIRS = NPAIR - PLANE_PAIRS;
-  int count = 0;
-  UNROLL_ON_GPU(8) for (int slot = 0; slot < SLOTS<SHAPE_PAIRS>; slot++) {
-    bool busy = itemInSlot(slot) < SHAPE_PAIRS;
-    int pair = PLANE_PAIRS + (busy ? itemInSlot(slot) : 0);
-    const Shape &a = w.setup.collision.shapes[pairs.first[pair]], &b = w.setup.collision.shapes[pairs.second[pair]];
-    Vec3 between = b.centre - a.centre;
-    bool near = busy & (dot(between, between) < square(a.bound + b.bound));
-    int place = team::append(count, near);
-    if (near) w.setup.collision.candidates[place] = pair;
-  }
-  team::sync();
-  return count;
-}
+}  // namespace collision
 
 // Fills the list, twice in the rare case that the first try overflows.
 FN void collide(World& w, const State& state, int world, ContactList& contacts) {
   if constexpr (HAS_CONTACTS) {
-    placeShapes(w);
-    int candidates = NPAIR > PLANE_PAIRS ? broadPhase(w) : 0;
+    collision::placeShapes(w);
     while (true) {
-      collideWithPlanes(w, contacts);
-      inBatches(candidates, [&](int candidate, bool busy) { collideShapes(w, contacts, w.setup.collision.candidates[candidate], busy); });
+      collision::collidePairs(w, state, contacts);
       contacts.touching = contacts.count;
       addBallLimits(w, contacts);
       if (contacts.holds(contacts.count)) break;
