@@ -3,6 +3,7 @@ package mjcf
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -19,11 +20,12 @@ func (d *document) readAssets(section *element) error {
 			d.assets[label{e.tag, name}] = e
 			continue
 		case "mesh", "hfield":
-			file := filepath.Base(slashed(e.attrs["file"]))
+			_, file := filepath.Split(slashed(e.attrs["file"]))
 			name = cmp.Or(name, strings.TrimSuffix(file, filepath.Ext(file)))
 			if err := checkAsset(e); err != nil {
 				return err
 			}
+			d.shapes = append(d.shapes, label{e.tag, name})
 		case "model":
 			model, err := d.readModelAsset(e)
 			if err != nil {
@@ -93,7 +95,7 @@ func (d *document) readModelAsset(e *element) (*document, error) {
 	return nil, e.source.Errorf("the model file %q does not exist", a.text("file"))
 }
 
-// readAssetFile returns the contents of a mesh's or height field's file, or the reason in plain words.
+// readAssetFile returns the contents of a mesh's or height field's file.
 func (e *element) readAssetFile() ([]byte, error) {
 	name, settings := e.attrs["file"], e.doc.settings
 	if settings.stripPath {
@@ -102,16 +104,14 @@ func (e *element) readAssetFile() ([]byte, error) {
 	paths := e.candidates(settings.meshDir, name)
 	for _, path := range paths {
 		raw, err := e.doc.readFile(path, &e.doc.assetBudget)
-		switch {
-		case errors.Is(err, errOverBudget):
-			return nil, e.source.Errorf("<%s>: the model's assets are larger than the limit of %d MiB", e.tag, MaxAssetBytes>>20)
-		case err == nil:
-			return raw, nil
-		case !errors.Is(err, fs.ErrNotExist):
-			return nil, e.source.Errorf("<%s>: %v", e.tag, err)
+		if errors.Is(err, errOverBudget) {
+			return nil, fmt.Errorf("the model's assets are larger than the limit of %d MiB", MaxAssetBytes>>20)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			return raw, err
 		}
 	}
-	return nil, e.source.Errorf("<%s>: the file %q does not exist", e.tag, paths[0])
+	return nil, fmt.Errorf("the file %s does not exist", paths[0])
 }
 
 // materialSpec is all that physics sees of a colour. A faulty one is never an error.
@@ -135,23 +135,55 @@ func (d *document) invisible(g *geomSpec) bool {
 	return material.transparent
 }
 
-// applyAssets gives a geom what its mesh or height field decides, and returns its matter.
-func (c *compiler) applyAssets(a *attributes, g *geomSpec, weighs, collides bool) (lump, error) {
-	if g.mesh != "" || g.field != "" {
-		a.unsupported("type %s", g.Type)
-		return lump{}, nil
+// applyAssets gives a geom what its mesh or height field decides, and returns its matter. An asset that
+// cannot be read is a fault only where the geom collides or has mass.
+func (c *compiler) applyAssets(a *attributes, g *geomSpec, weighs, collides bool) (matter lump, err error) {
+	switch {
+	case g.mesh != "" && g.Type > HField:
+		matter, err = c.useMesh(a, g, weighs, collides)
+	case g.Type == HField:
+		err = c.useField(a, g)
+		matter = g.primitive(a)
+	default:
+		matter = g.primitive(a)
 	}
-	return g.primitive(a), a.err
+	if !weighs && !collides {
+		err = nil
+	}
+	return matter, cmp.Or(a.err, err)
 }
 
-type meshSpec struct{}
-type meshAsset struct{}
+// asset finds a mesh or height field of the element's document, and its index in the model.
+func (c *compiler) asset(a *attributes, kind, name string) (*element, int) {
+	doc := a.element.doc
+	e := doc.assets[label{kind, name}]
+	if e == nil {
+		a.fail("no %s is named %q", kind, name)
+		return nil, 0
+	}
+	if _, listed := c.indices[e]; !listed {
+		c.listAssets(doc)
+	}
+	return e, c.indices[e]
+}
 
-func defaultMesh() meshSpec          { return meshSpec{} }
-func (*meshSpec) read(a *attributes) { readMeshSpec(a) }
-func readMeshSpec(a *attributes) {
-	for name := range a.element.attrs {
-		a.ignore(name)
+// listAssets gives each of a document's meshes and height fields its place, still empty or flat.
+func (c *compiler) listAssets(doc *document) {
+	for _, name := range doc.shapes {
+		e := doc.assets[name]
+		if name.kind == "mesh" {
+			c.indices[e] = len(c.Meshes)
+			c.Meshes, c.meshes = append(c.Meshes, Mesh{Name: name.name, Source: e.source}), append(c.meshes, nil)
+		} else {
+			c.indices[e] = len(c.Fields)
+			c.Fields = append(c.Fields, HeightField{name.name, e.source, 2, 2, readFieldSpec(e.read()).Size, make([]float32, 4)})
+		}
 	}
 }
-func readFieldSpec(a *attributes) { readMeshSpec(a) }
+
+func (e *element) assetError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return e.source.Errorf("<%s> %q: %v", e.tag, cmp.Or(e.attrs["file"], e.attrs["name"]), err)
+}

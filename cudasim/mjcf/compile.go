@@ -54,13 +54,15 @@ func survey(open func(string) (fs.File, error), path string) (found Findings) {
 // compiler turns a document into a model.
 type compiler struct {
 	*Model
-	doc       *document
-	names     map[label]int    // indices
-	indices   map[*element]int // of joints, actuators, mocap bodies and assets
-	used      usage
-	cameras   []camera
-	meshes    []*meshAsset // beside Meshes
-	leastKeys int
+	doc         *document
+	names       map[label]int    // indices
+	indices     map[*element]int // of joints, actuators, mocap bodies and assets
+	used        usage
+	cameras     []camera
+	meshes      []*meshAsset  // beside Meshes
+	fieldErrors map[int]error // of those that have been read
+	heightsLeft int
+	leastKeys   int
 }
 
 func (l *loader) compile(path string) (*Model, error) {
@@ -71,7 +73,9 @@ func (l *loader) compile(path string) (*Model, error) {
 	c := compiler{
 		Model: &Model{Name: doc.root.attrs["model"], Option: defaultOption()}, doc: doc,
 		names: map[label]int{{"body", "world"}: 0}, indices: map[*element]int{}, used: doc.usage(),
+		fieldErrors: map[int]error{}, heightsLeft: MaxHeights,
 	}
+	c.listAssets(doc)
 	if err := c.read(); err != nil {
 		return nil, err
 	}

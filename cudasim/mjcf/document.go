@@ -47,6 +47,7 @@ type document struct {
 	settings compilerSettings
 	classes  map[string]*class
 	assets   map[label]*element
+	shapes   []label               // its meshes and height fields, in order
 	world    *element              // every <worldbody> in one
 	lists    map[string][]*element // the children of each kind of listSections
 }

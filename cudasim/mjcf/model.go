@@ -12,6 +12,7 @@ import (
 const (
 	MaxFileBytes  = 16 << 20
 	MaxAssetBytes = 1 << 30
+	MaxHeights    = 1 << 24 // over all height fields
 	MaxBodies     = 1024
 	MaxGeoms      = 1024
 	MaxDofs       = 1024
@@ -28,7 +29,8 @@ const (
 // world at index 0; joints, dofs and geoms follow their bodies; angles are in radians.
 type Model struct {
 	Name string
-	// Hash identifies the elements and attributes, whatever their spacing, comments or files.
+	// Hash identifies the elements and attributes, whatever their spacing, comments or files, and the
+	// data of the meshes and height fields that physics uses.
 	Hash       string
 	Option     Option
 	Bodies     []Body
@@ -196,7 +198,7 @@ type Site struct {
 }
 
 // Mesh is a scaled mesh, in its geoms' frame: centred, and turned to its principal axes.
-// It is empty where only visuals use it and its file cannot be read.
+// It is empty where no geom uses it, or where only visuals do and its file cannot be read.
 type Mesh struct {
 	Name     string
 	Source   Source
