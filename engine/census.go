@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -9,45 +10,106 @@ import (
 	"github.com/simbench/simbench/output"
 )
 
-// census follows, step by step, the counts that mjwarp-testspeed reports.
-type census struct {
-	worlds       *physics.Worlds
-	counters     []physics.Counters
-	meanContacts []float64 // over the worlds, for each step
-	mostRows     []float64 // of any world, for each step
-	iterations   []float64 // how many world steps took each number of iterations
+// moments sums a count over worlds and steps.
+type moments struct {
+	n, sum, squares float64
+	least, most     int32
 }
 
-func newCensus(worlds *physics.Worlds) *census {
-	return &census{worlds: worlds, counters: make([]physics.Counters, worlds.Count)}
+func (m *moments) add(count int32) {
+	x := float64(count)
+	m.merge(moments{1, x, x * x, count, count})
 }
+
+func (m *moments) merge(other moments) {
+	if m.n == 0 {
+		m.least = other.least
+	}
+	*m = moments{m.n + other.n, m.sum + other.sum, m.squares + other.squares, min(m.least, other.least), max(m.most, other.most)}
+}
+
+// count follows one of the worlds' counters through slices of the run.
+type count struct {
+	latest moments
+	slices []moments
+}
+
+func (c *count) most() (most int) {
+	for _, slice := range c.slices {
+		most = max(most, int(slice.most))
+	}
+	return most
+}
+
+// census follows, step by step, the counts that mjwarp-testspeed reports.
+type census struct {
+	worlds                     *physics.Worlds
+	counters                   []physics.Counters
+	contacts, rows, iterations count
+	sliceEnds                  []int     // the last step of each slice, from 1
+	meanContacts               []float64 // over the worlds, for each step
+	mostRows                   []float64 // of any world, for each step
+	histogram                  []float64 // how many world steps took each number of iterations
+}
+
+// newCensus cuts the steps into slices, of which the first are a step longer if they do not divide.
+func newCensus(worlds *physics.Worlds, steps, slices int) *census {
+	c := &census{worlds: worlds, counters: make([]physics.Counters, worlds.Count)}
+	for i := 1; i <= min(slices, steps); i++ {
+		c.sliceEnds = append(c.sliceEnds, i*(steps/slices)+min(i, steps%slices))
+	}
+	return c
+}
+
+func (c *census) steps() int { return len(c.mostRows) }
 
 func (c *census) take() error {
 	if err := c.worlds.Counters.Read(0, c.counters); err != nil {
 		return err
 	}
-	var contacts float64
-	var rows int32
+	var contacts, rows, iterations moments
 	for _, world := range c.counters {
-		contacts, rows = contacts+float64(world.Contacts), max(rows, world.Rows)
-		for len(c.iterations) <= int(world.Iterations) {
-			c.iterations = append(c.iterations, 0)
+		contacts.add(world.Contacts)
+		rows.add(world.Rows)
+		iterations.add(world.Iterations)
+		for len(c.histogram) <= int(world.Iterations) {
+			c.histogram = append(c.histogram, 0)
 		}
-		c.iterations[world.Iterations]++
+		c.histogram[world.Iterations]++
 	}
-	c.meanContacts, c.mostRows = append(c.meanContacts, contacts/float64(len(c.counters))), append(c.mostRows, float64(rows))
+	c.meanContacts, c.mostRows = append(c.meanContacts, contacts.sum/contacts.n), append(c.mostRows, float64(rows.most))
+	c.contacts.latest, c.rows.latest, c.iterations.latest = contacts, rows, iterations
+	slice, _ := slices.BinarySearch(c.sliceEnds, c.steps())
+	for _, counted := range []*count{&c.contacts, &c.rows, &c.iterations} {
+		if slice == len(counted.slices) {
+			counted.slices = append(counted.slices, moments{})
+		}
+		counted.slices[slice].merge(counted.latest)
+	}
 	return nil
+}
+
+func (c *census) buckets(counted count) (buckets []output.Bucket) {
+	first := 1
+	for i, m := range counted.slices {
+		mean, last := m.sum/m.n, min(c.sliceEnds[i], c.steps())
+		buckets = append(buckets, output.Bucket{
+			FirstStep: first, LastStep: last, Mean: mean, Std: math.Sqrt(max(0, m.squares/m.n-mean*mean)), Min: int(m.least), Max: int(m.most),
+		})
+		first = last + 1
+	}
+	return buckets
 }
 
 func (c *census) spreads() (contacts, rows, iterations output.Spread) {
 	spread := func(sorted, weights []float64) output.Spread {
 		return output.Spread{Mean: stat.Mean(sorted, weights), P95: stat.Quantile(0.95, stat.Empirical, sorted, weights)}
 	}
-	counts := make([]float64, len(c.iterations))
+	counts := make([]float64, len(c.histogram))
 	for i := range counts {
 		counts[i] = float64(i)
 	}
 	slices.Sort(c.meanContacts)
 	slices.Sort(c.mostRows)
-	return spread(c.meanContacts, nil), spread(c.mostRows, nil), spread(counts, c.iterations)
+	return spread(c.meanContacts, nil), spread(c.mostRows, nil), spread(counts, c.histogram)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"sync"
 
+	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/profiles"
 	"github.com/simbench/simbench/profiles/span"
 )
@@ -30,6 +31,7 @@ const (
 	Compiling Stage = "compiling kernels"
 	WarmingUp Stage = "warming up"
 	Measuring Stage = "measuring"
+	Tracing   Stage = "tracing"
 	Saving    Stage = "writing results"
 	// Delegating stands for all the stages of another simulator.
 	Delegating Stage = "running the other simulator"
@@ -48,6 +50,8 @@ type Live struct {
 	Frames  []Frame
 	// Learning is set in training, whose steps are iterations.
 	Learning *Learning
+	// Trace is the event trace so far.
+	Trace    output.EventTrace
 	Warnings []string
 }
 

@@ -20,15 +20,80 @@ type Frame struct {
 type Limb struct {
 	From, To mgl64.Vec2
 	Radius   float64
-	Fixed    bool
+	// Outline holds the corners of a shape that is no capsule. The line and radius then only bound it.
+	Outline []mgl64.Vec2 `json:",omitempty"`
+	Fixed   bool
 }
 
-const maxLimbs = 256
+const (
+	maxLimbs     = 256
+	outlineSides = 12
+)
 
-// drawFrame looks across the robot's way, which is its first joint's if that slides, and else x.
+// camera draws a model.
+type camera struct {
+	model  *mjcf.Model
+	geoms  []mjcf.Geom
+	points [][]mgl64.Vec3 // on each geom's surface
+}
+
+// newCamera leaves out the meshes that only dress a body's colliding shapes.
+func newCamera(model *mjcf.Model) *camera {
+	collides := func(g mjcf.Geom) bool { return g.ConType|g.ConAffinity != 0 }
+	solid := map[int]bool{}
+	for _, geom := range model.Geoms {
+		solid[geom.Body] = solid[geom.Body] || collides(geom)
+	}
+	c := &camera{model: model}
+	for _, geom := range model.Geoms {
+		dress := geom.Type == mjcf.MeshGeom && (solid[geom.Body] && !collides(geom) || len(model.Meshes[geom.Asset].Vertices) == 0)
+		if !dress && len(c.geoms) < maxLimbs {
+			c.geoms, c.points = append(c.geoms, geom), append(c.points, surfacePoints(model, geom))
+		}
+	}
+	return c
+}
+
+// surfacePoints returns the points of a solid that lie farthest in a few dozen directions.
+func surfacePoints(model *mjcf.Model, geom mjcf.Geom) (points []mgl64.Vec3) {
+	size, stretch := geom.Size, mgl64.Diag3(geom.Size)
+	farthest := map[mjcf.GeomType]func(way mgl64.Vec3) mgl64.Vec3{
+		mjcf.Box: func(way mgl64.Vec3) mgl64.Vec3 {
+			return mgl64.Vec3{math.Copysign(size[0], way[0]), math.Copysign(size[1], way[1]), math.Copysign(size[2], way[2])}
+		},
+		mjcf.Cylinder: func(way mgl64.Vec3) mgl64.Vec3 {
+			return way.Vec2().Normalize().Mul(size[0]).Vec3(math.Copysign(size[1], way[2]))
+		},
+		mjcf.Ellipsoid: func(way mgl64.Vec3) mgl64.Vec3 { return stretch.Mul3x1(stretch.Mul3x1(way).Normalize()) },
+		mjcf.MeshGeom:  func(way mgl64.Vec3) mgl64.Vec3 { return farthestOf(model.Meshes[geom.Asset].Vertices, way) },
+	}[geom.Type]
+	for ring := 0; ring < outlineSides/2+1 && farthest != nil; ring++ {
+		for side := range outlineSides {
+			const turn, offPole = 2 * math.Pi / outlineSides, 1e-3
+			if point := farthest(mgl64.SphericalToCartesian(1, offPole+float64(ring)*turn, float64(side)*turn)); !slices.Contains(points, point) {
+				points = append(points, point)
+			}
+		}
+	}
+	return points
+}
+
+// farthestOf looks at only a sample of a large mesh.
+func farthestOf(points []mgl64.Vec3, way mgl64.Vec3) mgl64.Vec3 {
+	const sample = 1024
+	best := points[0]
+	for i := 0; i < len(points); i += 1 + len(points)/sample {
+		if points[i].Dot(way) > best.Dot(way) {
+			best = points[i]
+		}
+	}
+	return best
+}
+
+// draw looks across the robot's way, which is its first joint's if that slides, and else x.
 // The view is a little turned and raised, so that left limbs do not hide right ones.
-func drawFrame(model *mjcf.Model, qpos []float64, time float64) Frame {
-	poses, first := model.Poses(qpos), model.Joints[0]
+func (c *camera) draw(qpos []float64, time float64) Frame {
+	poses, first := c.model.Poses(qpos), c.model.Joints[0]
 	root, right := poses[first.Body].Pos, mgl64.Vec3{1, 0, 0}
 	if first.Type == mjcf.Slide && math.Abs(first.Axis.Y()) > math.Abs(first.Axis.X()) {
 		right = mgl64.Vec3{0, 1, 0}
@@ -39,29 +104,54 @@ func drawFrame(model *mjcf.Model, qpos []float64, time float64) Frame {
 		return mgl64.Vec2{point.Dot(right) + 0.5*depth, point.Z() + 0.15*depth}
 	}
 	frame := Frame{Time: time}
-	for _, geom := range model.Geoms[:min(len(model.Geoms), maxLimbs)] {
-		if geom.Type == mjcf.Plane {
+	for i, geom := range c.geoms {
+		pose := poses[geom.Body].Then(geom.Pose)
+		place := func(local mgl64.Vec3) mgl64.Vec2 { return project(pose.Point(local)) }
+		limb := Limb{From: project(pose.Pos), To: project(pose.Pos), Radius: geom.Size[0]}
+		switch geom.Type {
+		case mjcf.Plane:
 			frame.Ground = true
 			continue
+		case mjcf.HField:
+			limb.Outline = terrainCut(&c.model.Fields[geom.Asset], pose.Inverse().Point(root), pose.Quat.Inverse().Rotate(right), place)
+		case mjcf.Sphere:
+		case mjcf.Capsule:
+			limb.From, limb.To = place(mgl64.Vec3{0, 0, geom.Size[1]}), place(mgl64.Vec3{0, 0, -geom.Size[1]})
+		default:
+			limb.Outline, limb.Radius = silhouette(c.points[i], place, limb.From)
 		}
-		pose := poses[geom.Body].Then(geom.Pose)
-		half, radius := outline(geom)
-		frame.Limbs = append(frame.Limbs, Limb{project(pose.Point(half)), project(pose.Point(half.Mul(-1))), radius, model.Bodies[geom.Body].Weld == 0})
+		if limb.Fixed = c.model.Bodies[geom.Body].Weld == 0; geom.Type != mjcf.HField || limb.Outline != nil {
+			frame.Limbs = append(frame.Limbs, limb)
+		}
 	}
 	return frame
 }
 
-// outline returns the capsule that is most like a shape: one end of its axis, and its radius.
-func outline(geom mjcf.Geom) (half mgl64.Vec3, radius float64) {
-	switch geom.Type {
-	case mjcf.Sphere:
-		return half, geom.Size[0]
-	case mjcf.Capsule:
-		return mgl64.Vec3{0, 0, geom.Size[1]}, geom.Size[0]
-	case mjcf.Cylinder:
-		geom.Size = mgl64.Vec3{geom.Size[0], geom.Size[0], geom.Size[1]}
+// silhouette returns a closed line round the points as they are seen, and its reach from a centre.
+func silhouette(points []mgl64.Vec3, place func(mgl64.Vec3) mgl64.Vec2, centre mgl64.Vec2) (corners []mgl64.Vec2, reach float64) {
+	seen := make([]mgl64.Vec3, len(points))
+	for i, point := range points {
+		seen[i] = place(point).Vec3(0)
 	}
-	sorted := slices.Sorted(slices.Values(geom.Size[:]))
-	half[slices.Index(geom.Size[:], sorted[2])] = sorted[2] - sorted[1]
-	return half, sorted[1]
+	for side := range outlineSides {
+		sin, cos := math.Sincos((float64(side) + 0.5) * 2 * math.Pi / outlineSides)
+		corner := farthestOf(seen, mgl64.Vec3{cos, sin}).Vec2()
+		corners, reach = append(corners, corner), max(reach, corner.Sub(centre).Len())
+	}
+	return slices.Compact(append(corners, corners[0])), reach
+}
+
+// terrainCut follows a height field for a few metres through a point, both in the field's frame.
+func terrainCut(field *mjcf.HeightField, through, way mgl64.Vec3, place func(mgl64.Vec3) mgl64.Vec2) (line []mgl64.Vec2) {
+	const spacing, pointsEachWay = 0.1, 40
+	nearest := func(at, halfWidth float64, count int) int {
+		return int(math.Round((at/halfWidth + 1) / 2 * float64(count-1)))
+	}
+	for i := -pointsEachWay; i <= pointsEachWay; i++ {
+		if p := through.Add(way.Mul(spacing * float64(i))); math.Abs(p[0]) <= field.Size[0] && math.Abs(p[1]) <= field.Size[1] {
+			height := field.Heights[nearest(p[1], field.Size[1], field.Rows)*field.Columns+nearest(p[0], field.Size[0], field.Columns)]
+			line = append(line, place(p.Vec2().Vec3(field.Size[2]*float64(height))))
+		}
+	}
+	return line
 }

@@ -30,6 +30,7 @@ const (
 type observer struct {
 	worlds       *physics.Worlds
 	progress     *progress
+	camera       *camera
 	physicsSteps int // in each step
 	// spent is the time taken so far, for a timer that spans several steps to leave out.
 	spent time.Duration
@@ -52,7 +53,7 @@ func (s *session) observe(worlds *physics.Worlds, physicsSteps int) *observer {
 	if s.events == nil {
 		return nil
 	}
-	return &observer{worlds: worlds, progress: &s.progress, physicsSteps: physicsSteps}
+	return &observer{worlds: worlds, progress: &s.progress, camera: newCamera(worlds.Model), physicsSteps: physicsSteps}
 }
 
 func (o *observer) timeSpent() time.Duration {
@@ -93,7 +94,7 @@ func (o *observer) film() {
 		qpos[i] = float64(q)
 	}
 	if err == nil && finite(qpos...) {
-		o.progress.filmed(drawFrame(o.worlds.Model, qpos, o.simulated(o.steps)))
+		o.progress.filmed(o.camera.draw(qpos, o.simulated(o.steps)))
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/engine/external"
+	"github.com/simbench/simbench/engine/override"
+	"github.com/simbench/simbench/engine/replay"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
@@ -114,22 +116,25 @@ func (j peerJob) announceGPU(events *mailbox) {
 
 // testspeedIdentity says what mjwarp-testspeed was asked to do, which its output does not.
 func (j peerJob) testspeedIdentity(start time.Time) output.Extra {
-	extra, noise := output.Extra{}, j.spec.NoiseStd
-	// It may run models that we refuse, which then have no hash.
-	if model, err := mjcf.Compile(j.spec.Model); err == nil {
+	// It may take models, overrides and replays that we refuse, which are then known as they were typed.
+	extra, spec := output.Extra{}, j.spec
+	solver, overrides, replayHash := "", spec.ModelOverrides, spec.Replay
+	if model, err := mjcf.Compile(spec.Model); err == nil {
 		extra.Set("model_hash", model.Hash)
-		replays := j.spec.Replay != ""
-		if (len(model.Keyframes) == 0 || j.spec.Keyframe < 0) && !replays {
-			noise = 0 // it adds none without a keyframe or a replay
+		if (len(model.Keyframes) == 0 || spec.Keyframe < 0) && spec.Replay == "" {
+			spec.NoiseStd = 0 // it adds none without a keyframe or a replay
+		}
+		written := model.Option
+		foreign := slices.DeleteFunc(slices.Clone(overrides), func(text string) bool { return override.Apply(&model.Option, text) == nil })
+		solver, overrides = solverName(model.Option), append(override.Changes(written, model.Option), foreign...)
+		if controls, err := replay.Load(spec.Replay, model); err == nil {
+			replayHash = controls.Hash
 		}
 	}
-	// Capacities are left out: they change no work, and the built-in engine has none.
-	flags := slices.DeleteFunc(slices.Clone(j.spec.PeerFlags), func(flag string) bool {
-		return strings.HasPrefix(flag, "--nconmax") || strings.HasPrefix(flag, "--njmax")
-	})
+	testspeedWork(extra, spec, solver, overrides, replayHash)
 	extra.SetAll(map[string]any{
-		"command": j.spec.RecordedCommand(), "physics_backend": j.backend, "model": j.spec.Model, "nworld": j.spec.Size(), "start_time_utc": start.UTC().Format(time.RFC3339Nano),
-		"keyframe": j.spec.Keyframe, "noise_std": noise, "noise_rate": j.spec.NoiseRate, "peer_flags": cmp.Or(strings.Join(flags, " "), "none"),
+		"command": j.spec.RecordedCommand(), "physics_backend": j.backend, "model": spec.Model, "nworld": spec.Size(),
+		"start_time_utc": start.UTC().Format(time.RFC3339Nano), "peer_flags": cmp.Or(strings.Join(spec.PeerFlags, " "), "none"),
 	})
 	if j.spec.Device != "" {
 		extra.Set("device", j.spec.Device)

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/profiles"
 )
 
@@ -29,6 +30,7 @@ type progress struct {
 	steps    int
 	learning *Learning
 	glimpse  *Glimpse
+	trace    output.EventTrace
 	// Since the previous look:
 	frames      []Frame
 	recentSteps int
@@ -61,6 +63,12 @@ func (p *progress) glimpsed(latest Glimpse) {
 	p.glimpse = &latest
 }
 
+func (p *progress) traced(latest output.EventTrace) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.trace = latest
+}
+
 func (p *progress) filmed(frame Frame) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -71,6 +79,7 @@ func (p *progress) look(sample profiles.Sample) Live {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	live := liveOf(sample)
+	live.Trace = p.trace
 	live.Steps, live.Done, live.Glimpse, live.Frames = int64(p.steps), p.window.share(p.steps, p.start), p.glimpse, p.frames
 	if p.recentTime > 0 {
 		live.FPS = profiles.Reading{Value: float64(p.worlds*p.recentSteps) / p.recentTime.Seconds(), Taken: true}

@@ -71,6 +71,12 @@ func varied(baseline, candidate presets.Spec) (fields []string) {
 	if selection, err := added.Select(); err != nil || len(selection.Presets)+len(selection.Settings)+len(selection.Agent) > 0 {
 		fields = append(fields, "presets")
 	}
+	if len(candidate.ModelOverrides) > len(baseline.ModelOverrides) {
+		fields = append(fields, "override")
+	}
+	if baseline.Workflow == presets.Testspeed && len(candidate.Overrides)+len(candidate.ModelOverrides) > len(baseline.Overrides)+len(baseline.ModelOverrides) {
+		fields = append(fields, "solver")
+	}
 	// Both sides are told the device, which is better than a guess from Isaac Lab's result.
 	if baseline.Device != "" {
 		fields = append(fields, "device")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/engine/replay"
 	"github.com/simbench/simbench/output"
 )
 
@@ -26,7 +27,7 @@ type seriesStore struct {
 }
 
 func openSeriesStore(j seriesJob) (*seriesStore, error) {
-	// A rebuilt binary or an edited model makes it another series.
+	// A rebuilt binary or an edited model or replay makes it another series.
 	identity := fmt.Sprintf("%q", j.spec.Args())
 	for _, s := range j.sides {
 		info, err := os.Stat(s.binary)
@@ -37,6 +38,9 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 	}
 	if model, err := mjcf.Compile(j.spec.Model); err == nil {
 		identity += model.Hash
+		if controls, err := replay.Load(j.spec.Replay, model); err == nil {
+			identity += controls.Hash
+		}
 	}
 	s := &seriesStore{kind: "series_" + string(j.spec.Workflow), subject: cmp.Or(j.spec.Task, j.spec.Model)}
 	hash := sha256.Sum256([]byte(identity))

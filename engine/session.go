@@ -90,9 +90,13 @@ func (s *session) record() (finish func() profiles.Usage) {
 // endMeasuring sends a last look, which for a short run is the only one.
 func (s *session) endMeasuring(o *observer, times *stepTimes) {
 	s.stopLive()
+	s.lookAgain(o, times)
+	s.events.post(Saving)
+}
+
+func (s *session) lookAgain(o *observer, times *stepTimes) {
 	o.takeGlimpse(times)
 	s.postLive(profiles.Sample{})
-	s.events.post(Saving)
 }
 
 // findGPU loads NVML, and starts to watch for what spoils a run.

@@ -59,6 +59,7 @@ func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, err
 			return taskSetup{}, err
 		}
 	}
+	task.Solver = solverOf(selection.Backend)
 	model, err := task.Model()
 	if err != nil {
 		return taskSetup{}, err

@@ -1,57 +1,45 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
-	"github.com/simbench/simbench/engine/replay"
+	"github.com/simbench/simbench/engine/override"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
 
 // testspeedJob steps bare physics, as MuJoCo Warp's testspeed does.
 type testspeedJob struct {
-	spec    presets.Spec
-	backend string
-	model   *mjcf.Model
-	start   mjcf.Keyframe
-	replay  *replay.Replay // or nil
-	steps   int
+	scene
+	spec presets.Spec
 }
 
 func planTestspeed(spec presets.Spec, selection presets.Selection) (job, error) {
-	if len(selection.Presets)+len(selection.Settings) > 0 {
-		return nil, errors.New("presets= and env.KEY= belong to tasks; testspeed takes only physics=")
+	switch {
+	case len(selection.Presets)+len(selection.Settings) > 0:
+		return nil, errors.New("presets= and env.KEY= belong to tasks; testspeed takes only physics= and opt.KEY=")
+	case spec.Function == "render":
+		return nil, errors.New("--function render is refused: the built-in engine renders nothing")
+	case !slices.Contains(presets.Functions(), spec.Function):
+		return nil, fmt.Errorf("--function %s: the built-in engine has only %s", spec.Function, strings.Join(presets.Functions(), ", "))
+	case spec.Function != physics.WholeStep && spec.Record != "":
+		return nil, errors.New("--record goes with --function step, since no other function moves the worlds")
 	}
-	model, err := mjcf.Compile(spec.Model)
+	s, err := loadScene(spec, selection)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := physics.NewPlan(model, false, physics.Tuning{}); err != nil {
+	if _, err := physics.NewPlan(s.model, false, physics.Tuning{}); err != nil {
 		return nil, err
 	}
-	j := testspeedJob{spec: spec, backend: selection.Backend, model: model, start: model.Rest(), steps: spec.Steps()}
-	switch keyframes := len(model.Keyframes); {
-	case spec.Keyframe >= max(1, keyframes):
-		return nil, fmt.Errorf("--keyframe %d: %s has %d keyframes", spec.Keyframe, spec.Model, keyframes)
-	case spec.Keyframe >= 0 && keyframes > 0:
-		j.start = model.Keyframes[spec.Keyframe]
-	}
-	if spec.Replay != "" {
-		if j.replay, err = replay.Load(spec.Replay, model); err != nil {
-			return nil, fmt.Errorf("--replay: %w", err)
-		}
-		if j.start, j.steps = j.replay.Start(j.start), cmp.Or(spec.NumSteps, j.replay.Steps()); j.steps > presets.MaxSteps {
-			return nil, fmt.Errorf("--replay: %s lasts more than %d steps; give --nstep", spec.Replay, presets.MaxSteps)
-		}
-	}
-	return j, checkOutputFile("record", spec.Record, ".npz")
+	return testspeedJob{s, spec}, checkOutputFile("record", spec.Record, ".npz")
 }
 
 func (j testspeedJob) folders() []string {
@@ -63,70 +51,117 @@ func (j testspeedJob) folders() []string {
 }
 
 func (j testspeedJob) run(ctx context.Context, events *mailbox) (*Result, error) {
-	return inSession(ctx, j.spec.Device, events, func(s *session) (*Result, error) { return j.simulate(ctx, s) })
+	return inSession(ctx, j.spec.Device, events, func(s *session) (*Result, error) {
+		speed, recorder, err := j.measure(ctx, s)
+		if speed == nil {
+			return nil, err
+		}
+		if j.spec.EventTrace && err == nil {
+			err = j.trace(ctx, s, speed)
+		}
+		s.endMeasuring(nil, nil)
+		files, saveErr := j.save(speed, recorder)
+		return &Result{Testspeed: speed, Files: files}, errors.Join(err, saveErr)
+	})
 }
 
-func (j testspeedJob) simulate(ctx context.Context, s *session) (result *Result, err error) {
+// rollout is the scene on a device.
+type rollout struct {
+	*physics.Sim
+	jit     time.Duration
+	times   *stepTimes
+	control func(step int) error
+}
+
+func (j testspeedJob) newRollout(ctx context.Context, s *session, traced bool) (*rollout, error) {
 	start := time.Now()
-	sim, err := physics.New(ctx, s.device, j.model, physics.Config{Worlds: j.spec.Size()})
+	sim, err := physics.NewInstrumented(ctx, s.device, j.model, physics.Config{Worlds: j.spec.Size()}, physics.Instruments{Function: j.spec.Function, Trace: traced})
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, sim.Close()) }()
-	jit := time.Since(start)
-	noise, err := sim.NewNoise(j.start.Ctrl, j.spec.NoiseStd, j.spec.NoiseRate)
-	if err = errors.Join(err, sim.SetAll(j.start)); err != nil {
-		return nil, err
+	r := &rollout{Sim: sim, jit: time.Since(start), times: newStepTimes()}
+	if r.control, err = j.begin(sim, j.spec); err != nil {
+		return nil, errors.Join(err, sim.Close())
 	}
+	return r, nil
+}
 
-	times, census, observer := newStepTimes(), newCensus(sim.Worlds), s.observe(sim.Worlds, 1)
-	recorder := newRecorder(sim.Worlds, j.start, j.spec.Record != "")
-	finishRecording := s.record()
-	stopped := s.repeat(ctx, Measuring, sim.Count, window{steps: j.steps}, func() (time.Duration, error) {
-		if j.replay != nil {
-			if err := noise.Recentre(j.replay.Controls(times.count())); err != nil {
-				return 0, err
-			}
-		}
-		if err := noise.Apply(); err != nil {
+// unroll times each step apart from the writing of its controls, and from look, which follows it.
+func (r *rollout) unroll(ctx context.Context, s *session, stage Stage, steps int, look func() error) error {
+	return s.repeat(ctx, stage, r.Count, window{steps: steps}, func() (time.Duration, error) {
+		if err := r.control(r.times.count()); err != nil {
 			return 0, err
 		}
 		start := time.Now()
-		if err := sim.Step(); err != nil {
+		if err := r.Step(); err != nil {
 			return 0, err
 		}
 		elapsed := time.Since(start)
-		if err := errors.Join(census.take(), recorder.take()); err != nil {
-			return 0, err
-		}
-		times.add(elapsed)
-		observer.afterStep(time.Now(), times)
-		return elapsed, nil
+		r.times.add(elapsed)
+		return elapsed, look()
+	})
+}
+
+func (j testspeedJob) measure(ctx context.Context, s *session) (speed *output.Testspeed, recorder *recorder, err error) {
+	r, err := j.newRollout(ctx, s, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, r.Close()) }()
+	census, observer := newCensus(r.Worlds, j.steps, j.spec.Buckets), s.observe(r.Worlds, 1)
+	capacities, warnings := newCapacities(j.spec, census), j.warnings()
+	recorder = newRecorder(r.Worlds, j.start, j.spec.Record != "")
+	finishRecording := s.record()
+	stopped := r.unroll(ctx, s, Measuring, j.steps, func() error {
+		err := errors.Join(census.take(), recorder.take())
+		capacities.check(census.steps(), s.events)
+		observer.afterStep(time.Now(), r.times)
+		return err
 	})
 	usage := finishRecording()
-	if times.count() == 0 {
-		return nil, stopped
+	if census.steps() == 0 {
+		return nil, nil, stopped
 	}
+	s.lookAgain(observer, r.times)
 
-	s.endMeasuring(observer, times)
-	extra := s.identify(j.spec, sim.Worlds)
-	ending := judge(extra, sim.Worlds, physics.Totals{}, times.count(), stopped)
-	times.describe(extra)
-	noteEnergy(extra, usage, sim.Count, times)
-	s.machine().Describe(extra)
-	extra.SetAll(map[string]any{"physics_backend": j.backend, "keyframe": j.spec.Keyframe, "noise_std": j.spec.NoiseStd, "noise_rate": j.spec.NoiseRate})
-	extra.Set("replay", "none")
-	if j.replay != nil {
-		extra.Set("replay", j.replay.Hash)
+	if overflow := capacities.overflow(); overflow != "" && j.spec.Overflow == presets.OverflowContinues {
+		warnings = append(warnings, overflow)
+	} else if overflow != "" && stopped == nil {
+		stopped = errors.New(overflow)
 	}
-	speed := &output.Testspeed{
-		Model: j.spec.Model, Start: s.start, Status: ending.status, Worlds: sim.Count, Steps: times.count(), Timestep: j.model.Option.Timestep,
-		JITDuration: jit.Seconds(), RunTime: times.total.Seconds(), ConvergedWorlds: sim.Count - ending.diverged,
-		ModelBytes: sim.Plan.ModelBytes(), DataBytes: sim.DataBytes(), Extra: extra,
+	extra := s.identify(j.spec, r.Worlds)
+	ending := judge(extra, r.Worlds, physics.Totals{}, r.times.count(), stopped)
+	r.times.describe(extra)
+	noteEnergy(extra, usage, r.Count, r.times)
+	s.machine().Describe(extra)
+	j.describe(extra, census)
+	j.warn(extra, s.events, warnings...)
+	speed = &output.Testspeed{
+		Model: j.spec.Model, Start: s.start, Status: ending.status, Worlds: r.Count, Steps: r.times.count(), Timestep: j.model.Option.Timestep,
+		JITDuration: r.jit.Seconds(), RunTime: r.times.total.Seconds(), ConvergedWorlds: r.Count - ending.diverged,
+		ModelBytes: r.Plan.ModelBytes(), DataBytes: r.DataBytes(), Extra: extra, Diagnostics: j.diagnose(r.Sim, census),
 	}
 	speed.Contacts, speed.Rows, speed.Iterations = census.spreads()
-	files, err := j.save(speed, recorder)
-	return &Result{Testspeed: speed, Files: files}, errors.Join(ending.err, err)
+	return speed, recorder, ending.err
+}
+
+func (j testspeedJob) describe(extra output.Extra, c *census) {
+	solver := solverName(j.model.Option)
+	testspeedWork(extra, j.spec, solver, override.Changes(j.written, j.model.Option), j.replayHash())
+	extra.SetAll(map[string]any{"physics_backend": presets.BuiltinPrefix + solver, "ncon_max": c.contacts.most(), "nefc_max": c.rows.most()})
+	if j.spec.Function != physics.WholeStep {
+		extra.Set("function_includes", "the launch, loading the state, "+strings.Join(physics.Stages(j.spec.Function), ", "))
+	}
+}
+
+// warn also tells the user, if what is printed is for a program.
+func (j testspeedJob) warn(extra output.Extra, events *mailbox, warnings ...string) {
+	extra.Warn(warnings...)
+	for _, warning := range warnings {
+		if j.spec.Format != "human" {
+			events.post(Notice(warning))
+		}
+	}
 }
 
 func (j testspeedJob) save(speed *output.Testspeed, recorder *recorder) (files []string, err error) {

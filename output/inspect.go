@@ -15,8 +15,10 @@ import (
 type Inspection struct {
 	Rewards, EpisodeLengths []float64
 	// Spans has a tree for each start-up phase. A file without trees gives its functions, flat.
-	Spans     []*span.Node
-	Whitelist string
+	Spans       []*span.Node
+	Whitelist   string
+	Trace       EventTrace
+	Diagnostics Diagnostics
 	// Keys holds simbench's own values, without their prefix.
 	Keys map[string]string
 }
@@ -36,10 +38,13 @@ func Inspect(files []string) Inspection {
 	found := Inspection{
 		Rewards:        firstPresent(bundle.at("learning", "reward", "series_per_iter"), phases.at("train", "Rewards")).numbers(),
 		EpisodeLengths: firstPresent(bundle.at("learning", "ep_length", "series_per_iter"), phases.at("train", "Episode Lengths")).numbers(),
-		Whitelist:      bundle.at("config", "whitelist").text(), Keys: map[string]string{},
+		Whitelist:      bundle.at("config", "whitelist").text(), Keys: map[string]string{}, Trace: readTrace(keys),
+	}
+	if text, err := json.Marshal(keys.value); err == nil {
+		_ = json.Unmarshal(text, &found.Diagnostics) // keeps the reports that are whole
 	}
 	for _, name := range keys.names() {
-		if key, isOurs := strings.CutPrefix(name, extraPrefix); isOurs && key != "span_tree" {
+		if key, isOurs := strings.CutPrefix(name, extraPrefix); isOurs && key != "span_tree" && len(keys.at(name).names())+len(keys.at(name).items()) == 0 {
 			found.Keys[key] = fmt.Sprint(keys.at(name).value)
 			if number, is := keys.at(name).value.(float64); is {
 				found.Keys[key] = fmt.Sprintf("%.7g", number)

@@ -133,7 +133,8 @@ func readTestspeed(doc node) *Record {
 	r.Start, _ = time.Parse(time.RFC3339Nano, doc.at(extraPrefix+"start_time_utc").text())
 	r.Measured, r.Metrics[StepsPerSecond] = doc.at("run_time").number(), doc.at(StepsPerSecond).number()
 	r.Work["measurement_mode"] = "step"
-	if doc.at("step").present() {
+	// Ours are traced in a run of their own, which leaves the rate alone.
+	if len(readTrace(doc)) > 0 && !doc.at(extraPrefix+"event_trace").present() {
 		r.Work["measurement_mode"] = "event_trace"
 	}
 	converged := doc.at("converged_worlds")
@@ -144,6 +145,12 @@ func readTestspeed(doc node) *Record {
 	}
 	r.setWork("num_envs", worlds)
 	r.setWindow(node{math.Round(steps)})
+	if doc.at(extraPrefix + "keyframe").present() { // simbench wrote it, perhaps before it had these keys
+		r.Work["function"], r.Work["override"], r.Work["replay"] = "step", "none", "none"
+	}
+	if solver := doc.at(extraPrefix + "solver"); solver.text() != "n/a" {
+		r.setWork("solver", solver)
+	}
 	r.readOurs(doc)
 	return r
 }

@@ -175,7 +175,7 @@ func (r *Record) readOurs(keys node) {
 		r.Metrics[TimeToPass] = seconds
 	}
 	r.setWork("model", ours("model_hash"))
-	for _, field := range []string{"cache", "keyframe", "noise_std", "noise_rate", "replay", "peer_flags"} {
+	for _, field := range []string{"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "peer_flags"} {
 		r.setWork(field, ours(field))
 	}
 	for key, prefix := range map[string]string{"settings": "env.", "agent": "agent."} {

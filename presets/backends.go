@@ -8,11 +8,14 @@ import (
 // DefaultBackend is the built-in engine with the Newton solver.
 const DefaultBackend = "cudasim_newton"
 
+// BuiltinPrefix and a solver's name make a built-in backend's.
+const BuiltinPrefix = "cudasim_"
+
 // MuJoCoWarp is the one other simulator that also has a testspeed.
 const MuJoCoWarp = "newton_mjwarp"
 
 var (
-	builtinBackends = []string{DefaultBackend}
+	builtinBackends = []string{"cudasim_pgs", "cudasim_cg", DefaultBackend}
 	// peerBackends always mean the real programs, and never label the built-in engine's results.
 	peerBackends  = []string{"isaacsim_physx", MuJoCoWarp, "newton_kamino", "ovphysx"}
 	peerRenderers = []string{"isaacsim_rtx", "ovrtx", "newton_renderer"}
@@ -25,4 +28,8 @@ func IsPeer(name string) bool { return name == "physx" || slices.Contains(peerBa
 func IsBackend(name string) bool { return slices.Contains(builtinBackends, name) || IsPeer(name) }
 
 // BuiltinHint names the backends that need nothing installed.
-func BuiltinHint() string { return "the built-in backends are: " + strings.Join(builtinBackends, ", ") }
+func BuiltinHint() string {
+	names := slices.Clone(builtinBackends)
+	slices.Reverse(names) // the default first
+	return "the built-in backends are: " + strings.Join(names, ", ")
+}

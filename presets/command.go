@@ -139,5 +139,5 @@ func Start(workflow Workflow, preset string, flags []Setting, arguments []string
 func (s *Spec) NeedsReview() bool {
 	candidate, binary, _ := s.CandidateRun()
 	unchecked := slices.ContainsFunc(candidate.Overrides, func(argument string) bool { return !selectsByName(argument) })
-	return binary+s.IsaacLab+s.Record+s.Trace != "" || eitherSideOnPeer(s) && (unchecked || s.Checkpoint != "" || len(s.PeerFlags)+len(candidate.PeerFlags) > 0)
+	return binary+s.IsaacLab+s.Record+s.Trace != "" || eitherSideOnPeer(s) && (unchecked || s.Checkpoint != "" || len(s.PassedOn())+len(candidate.PassedOn()) > 0)
 }

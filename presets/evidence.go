@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -44,6 +45,7 @@ func (s *Spec) Single() Spec {
 // CandidateRun returns the candidate's spec, and its simbench binary if that is another one.
 func (s *Spec) CandidateRun() (spec Spec, binary string, err error) {
 	spec = s.Single()
+	spec.MaxContacts, spec.MaxRows = Capacity{}, Capacity{}
 	for _, text := range s.Candidate {
 		if _, err := os.Stat(text); err == nil || !strings.Contains(text, "=") && !strings.HasPrefix(text, "--") {
 			binary = text
@@ -55,14 +57,20 @@ func (s *Spec) CandidateRun() (spec Spec, binary string, err error) {
 			}
 		}
 	}
-	// Flags meant for the baseline's simulator do not bind a built-in candidate.
-	if selection, _ := spec.Select(); !IsPeer(selection.Backend) {
+	// Flags and capacities that were meant for the baseline's simulator do not bind a built-in candidate.
+	if onBuiltin(&spec) {
 		spec.PeerFlags = spec.PeerFlags[len(s.PeerFlags):]
+	}
+	if onPeer(&spec) || onBuiltin(s) {
+		spec.MaxContacts, spec.MaxRows = cmp.Or(spec.MaxContacts, s.MaxContacts), cmp.Or(spec.MaxRows, s.MaxRows)
 	}
 	return spec, binary, nil
 }
 
 func (s *Spec) takeCandidateWord(word string) error {
+	if word == "-o" || word == "--override" { // its value is an override by itself
+		return nil
+	}
 	if strings.HasPrefix(word, "--") {
 		return s.takePeerFlag(word)
 	}

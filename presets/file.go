@@ -118,7 +118,7 @@ func (s *Spec) takeKey(key string, value any) error {
 	joined := strings.Join(texts, ",")
 	_, isTable := value.(map[string]any)
 	section, _, nested := strings.Cut(key, ".")
-	isSetting := section == "env" || section == "agent"
+	isSetting := section == "env" || section == "agent" || section == "opt"
 	option, found := s.option(key)
 	switch {
 	case key == versionKey || key == workflowKey || isSetting && isTable:
@@ -145,11 +145,17 @@ func (s *Spec) takeKey(key string, value any) error {
 }
 
 func (s *Spec) suggest(key string) string {
-	distances := map[string]int{overridesKey: 0, versionKey: 0}
+	names := []string{overridesKey, versionKey}
 	for _, option := range Options(s.Workflow) {
-		distances[option.Name] = 0
+		names = append(names, option.Name)
 	}
-	for name := range distances {
+	return Suggest(key, names)
+}
+
+// Suggest returns the end of a message that offers the name nearest to a key, if one is near.
+func Suggest(key string, names []string) string {
+	distances := map[string]int{}
+	for _, name := range names {
 		distances[name] = levenshtein.ComputeDistance(strings.ToLower(key), name)
 	}
 	nearest := slices.MinFunc(slices.Sorted(maps.Keys(distances)), func(a, b string) int { return distances[a] - distances[b] })

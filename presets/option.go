@@ -27,6 +27,7 @@ const Folder = "/"
 type Option struct {
 	Name     string
 	Aliases  []string
+	Letter   string // for -x, or empty
 	Spelling Spelling
 	Type     string // names the value in help
 	Default  string

@@ -63,14 +63,14 @@ func table() []Option {
 		{
 			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Default: DefaultBackend, workflows: onTasks,
 			Choices: slices.Concat(builtinBackends, peerBackends),
-			Help:    "cudasim_newton, or one of Isaac Lab's backends, which runs your Isaac Lab",
+			Help:    "cudasim_newton, cudasim_cg, cudasim_pgs, or one of Isaac Lab's backends, which runs your Isaac Lab",
 			Caveat:  backendCaveat,
 			Value:   backendOverride(),
 		},
 		{
-			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Default: DefaultBackend, workflows: onTestspeed,
-			Choices: slices.Concat(builtinBackends, []string{MuJoCoWarp}),
-			Help:    "cudasim_newton, or newton_mjwarp, which runs your mjwarp-testspeed",
+			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Empty: "the model's solver", workflows: onTestspeed,
+			Choices: slices.Concat([]string{""}, builtinBackends, []string{MuJoCoWarp}),
+			Help:    "cudasim_newton, cudasim_cg, cudasim_pgs, or newton_mjwarp, which runs your mjwarp-testspeed (default: the model's solver)",
 			Caveat:  backendCaveat,
 			Value:   backendOverride(),
 		},

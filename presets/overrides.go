@@ -7,12 +7,15 @@ import (
 	"strings"
 )
 
-const overrideForms = "physics=NAME, presets=A,B, env.KEY=VALUE and, with a policy, agent.KEY=VALUE"
+const overrideForms = "physics=NAME, presets=A,B, env.KEY=VALUE, with a policy agent.KEY=VALUE, and in testspeed opt.KEY=VALUE"
 
 // Override takes a KEY=VALUE argument.
 func (s *Spec) Override(argument string) error {
 	if key, _, found := strings.Cut(argument, "="); !found || key == "" || key[0] == '-' {
 		return fmt.Errorf("%q is not an override; those are %s", argument, overrideForms)
+	}
+	if s.Workflow == Testspeed && strings.HasPrefix(argument, "opt.") {
+		return s.Set("override", argument)
 	}
 	s.Overrides = append(slices.Clip(s.Overrides), argument)
 	return nil
@@ -20,10 +23,12 @@ func (s *Spec) Override(argument string) error {
 
 // Selection is what the overrides choose.
 type Selection struct {
-	Backend  string
-	Presets  []string    // the task's, in order
-	Settings [][2]string // key and text, in order, without "env."
-	Agent    [][2]string // the same, without "agent."
+	Backend string
+	// BackendNamed is false if Backend is only the default.
+	BackendNamed bool
+	Presets      []string    // the task's, in order
+	Settings     [][2]string // key and text, in order, without "env."
+	Agent        [][2]string // the same, without "agent."
 	// Typed is Isaac Lab's record of the overrides: the values of physics= and presets=, and
 	// any other whole.
 	Typed []string
@@ -60,7 +65,7 @@ func (s *Spec) Select() (Selection, error) {
 func (c *Selection) takeNames(names []string) {
 	for _, name := range names {
 		if c.Typed = append(c.Typed, name); IsBackend(name) {
-			c.Backend = name
+			c.Backend, c.BackendNamed = name, true
 		} else {
 			c.Presets = append(c.Presets, name)
 		}
@@ -96,7 +101,14 @@ func override(key string, shown func(*Spec) string) Value {
 	return Value{Set: func(s *Spec, text string) error { return s.Override(key + "=" + text) }, shown: shown}
 }
 
-func backendOverride() Value { return override("physics", (*Spec).backend) }
+func backendOverride() Value {
+	return override("physics", func(s *Spec) string {
+		if selection, _ := s.Select(); selection.BackendNamed || s.Workflow != Testspeed {
+			return selection.Backend
+		}
+		return ""
+	})
+}
 
 func presetsOverride() Value {
 	return override("presets", func(s *Spec) string {

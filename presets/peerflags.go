@@ -24,9 +24,6 @@ func peerOptions() []Option {
 	add(onLearning, "the built-in engine renders nothing", "video_length video_interval", "video")
 	add(onLearning, "simbench trains on one device", "", "distributed")
 	add(onTestspeed, "the built-in engine renders nothing", "render_width render_height", "render_rgb render_depth render_seg")
-	add(onTestspeed, "the built-in engine has no capacities to set, and never drops a contact or a row", "nconmax njmax overflow_behavior", "")
-	add(onTestspeed, "the built-in engine does not support it", "function override num_buckets",
-		"event_trace measure_alloc measure_solver memory info")
 	return append(found,
 		unlessDefault("visualizer", "the built-in engine has no visualizer, and takes only none", onTasks, "none"),
 		unlessDefault("agent", "the built-in trainer has one recipe for each library; change it with agent.KEY=VALUE", onLearning,

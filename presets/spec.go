@@ -105,6 +105,14 @@ type Spec struct {
 	NoiseRate float64
 	Record    string
 	Format    string
+	Function  string
+	// ModelOverrides holds opt.KEY=VALUE texts as they were typed.
+	ModelOverrides       []string
+	MaxContacts, MaxRows Capacity
+	Overflow             string
+
+	EventTrace, MeasureAlloc, MeasureSolver, Memory, Info bool
+	Buckets                                               int
 }
 
 // Steps is the measured steps of a run that has no Duration.

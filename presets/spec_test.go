@@ -16,7 +16,7 @@ func TestArgsSpellWhatWasSet(t *testing.T) {
 		}
 	}
 	want := []string{
-		"testspeed", "--nworld=4,8", "--noise_std=0", "--candidate=a=1 b=2", "--candidate=./other", "--event_trace", "--njmax=64",
+		"testspeed", "--nworld=4,8", "--noise_std=0", "--event_trace", "--njmax=64", "--candidate=a=1 b=2", "--candidate=./other",
 		"--", "-odd name.xml", "physics=newton_mjwarp",
 	}
 	if got := spec.Args(); !slices.Equal(got, want) {

@@ -1,8 +1,49 @@
 package presets
 
-import "math"
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// OverflowContinues is the Overflow that only warns of a capacity that was too small.
+const OverflowContinues = "continue"
+
+// Functions lists what the built-in engine can time.
+func Functions() []string {
+	return strings.Fields("step forward kinematics com_vel tendon fwd_kinematics collision make_constraint fwd_position rne fwd_velocity solve")
+}
+
+// Capacity is a bound on a count in each world, if one was given.
+type Capacity struct {
+	Most  int
+	Given bool
+}
+
+func (c Capacity) String() string {
+	if !c.Given {
+		return ""
+	}
+	return strconv.Itoa(c.Most)
+}
+
+func capacity(field func(*Spec) *Capacity) Value {
+	wanted, parse := between(0, math.MaxInt32)
+	return parsed(field, wanted, func(text string) (Capacity, bool) {
+		most, valid := parse(text)
+		return Capacity{most, true}, valid
+	})
+}
+
+const capacityCaveat = "The built-in engine drops nothing and needs no capacity: it only checks this one."
+
+// diagnostic is a switch that adds a report.
+func diagnostic(name, label, help, caveat string, field func(*Spec) *bool) Option {
+	return Option{Name: name, Spelling: Switch, Label: label, Rare: true, workflows: onTestspeed, passedOn: true, Help: help, Caveat: caveat, Value: boolean(field)}
+}
 
 func testspeedOptions() []Option {
+	overflows := []string{"error", OverflowContinues}
 	return []Option{
 		{
 			Name: "nworld", Type: "N", Default: "8192", Label: "Worlds", workflows: onTestspeed,
@@ -11,7 +52,7 @@ func testspeedOptions() []Option {
 			Value:  sizes(),
 		},
 		{
-			Name: "nstep", Type: "N", Label: "Steps", Empty: "1000", workflows: onTestspeed,
+			Name: "nstep", Type: "N", Label: "Steps", workflows: onTestspeed,
 			Help:   "timed steps (default 1000, or the replay's length)",
 			Caveat: "Nothing resets, so a longer run times more of the robot at rest.",
 			Value:  whole(1, MaxSteps, func(s *Spec) *int { return &s.NumSteps }),
@@ -39,6 +80,56 @@ func testspeedOptions() []Option {
 			Help:   "correlation time of the control noise, in seconds",
 			Caveat: "It is a time, though the flag calls it a rate.",
 			Value:  nonNegative(func(s *Spec) *float64 { return &s.NoiseRate }),
+		},
+		{
+			Name: "override", Letter: "o", Type: "opt.KEY=VALUE", Label: "Model options", Empty: "the model's", workflows: onTestspeed, passedOn: true,
+			Help:   "change one of the model's options, such as opt.iterations=4 or opt.cone=elliptic; repeatable",
+			Caveat: "They change the work, so the rate is no longer the model's own.",
+			Value:  repeated(func(s *Spec) *[]string { return &s.ModelOverrides }),
+		},
+		{
+			Name: "function", Type: "NAME", Default: "step", Label: "Function", Choices: Functions(), Rare: true, workflows: onTestspeed, passedOn: true,
+			Help:   "what to time: " + strings.Join(Functions(), ", "),
+			Caveat: "Stages are fused, so a stage's time includes all before it. Only step moves the worlds.",
+			Value:  text(func(s *Spec) *string { return &s.Function }),
+		},
+		{
+			Name: "event_trace", Spelling: Switch, Label: "Event trace", workflows: onTestspeed, passedOn: true,
+			Help:   "time each stage of the step, in a second run of an instrumented build",
+			Caveat: "That build is slower. The rate still comes from the normal one.",
+			Value:  boolean(func(s *Spec) *bool { return &s.EventTrace }),
+		},
+		diagnostic("measure_alloc", "Count contacts", "report contacts and constraint rows over the run",
+			"They are counted between steps, outside the timers.", func(s *Spec) *bool { return &s.MeasureAlloc }),
+		diagnostic("measure_solver", "Count iterations", "report solver iterations over the run",
+			"An iteration of one solver does not cost what one of another does.", func(s *Spec) *bool { return &s.MeasureSolver }),
+		{
+			Name: "num_buckets", Type: "N", Default: "10", Label: "Slices", Rare: true, workflows: onTestspeed, passedOn: true,
+			Help:   "slices of the run in the reports of contacts and iterations",
+			Caveat: "A long slice hides a short burst in all but its maximum.",
+			Value:  whole(1, 10_000, func(s *Spec) *int { return &s.Buckets }),
+		},
+		diagnostic("memory", "Memory report", "report device memory by array",
+			"What a world needs only during a step is in shared memory, and is not listed.", func(s *Spec) *bool { return &s.Memory }),
+		diagnostic("info", "Model report", "report the model's sizes, options and collision pairs",
+			"Pairs that may collide are not contacts.", func(s *Spec) *bool { return &s.Info }),
+		{
+			Name: "nconmax", Type: "N", Label: "Most contacts", Empty: "any number", Rare: true, workflows: onTestspeed, passedOn: true,
+			Help:   "the most contacts that a world may have (default: any number)",
+			Caveat: capacityCaveat,
+			Value:  capacity(func(s *Spec) *Capacity { return &s.MaxContacts }),
+		},
+		{
+			Name: "njmax", Type: "N", Label: "Most rows", Empty: "any number", Rare: true, workflows: onTestspeed, passedOn: true,
+			Help:   "the most constraint rows that a world may have (default: any number)",
+			Caveat: capacityCaveat,
+			Value:  capacity(func(s *Spec) *Capacity { return &s.MaxRows }),
+		},
+		{
+			Name: "overflow_behavior", Type: "NAME", Default: overflows[0], Label: "On overflow", Choices: overflows, Rare: true, workflows: onTestspeed, passedOn: true,
+			Help:   "error: a run that passes --nconmax or --njmax fails; continue: it warns",
+			Caveat: "Either way the run goes to its end, to find the value that it needs.",
+			Value:  oneOf(overflows, func(s *Spec) *string { return &s.Overflow }),
 		},
 		{
 			Name: "record", Type: "FILE.npz", Label: "Record to", Rare: true, workflows: onTestspeed, when: oneOfOurs,

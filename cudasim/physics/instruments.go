@@ -3,7 +3,7 @@ package physics
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,12 +37,11 @@ var groups = map[string]string{"forward": WholeStep, "fwd_position": "forward", 
 
 // marks lists the stages in their order, then the finer marks, and last the whole.
 var marks = sync.OnceValue(func() (found []mark) {
-	files, _ := fs.Glob(kernels, "kernels/*")
+	sources, _ := device.NewProgram("", "", kernels) // they are part of the binary
 	for _, kind := range []string{"STAGE", "TRACE"} {
 		pattern := regexp.MustCompile(`\b` + kind + `\((\w+), (\w+)\)`)
-		for _, file := range append([]string{"kernels/step.cuh"}, files...) {
-			text, _ := kernels.ReadFile(file) // it is part of the binary
-			for _, match := range pattern.FindAllStringSubmatch(string(text), -1) {
+		for _, file := range append([]string{"step.cuh"}, slices.Sorted(maps.Keys(sources.Files))...) {
+			for _, match := range pattern.FindAllStringSubmatch(sources.Files[file], -1) {
 				m := mark{match[1], match[2], kind == "STAGE"}
 				if m.parent != "parent" && m.name != WholeStep && !slices.Contains(found, m) {
 					found = append(found, m)

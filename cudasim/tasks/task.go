@@ -43,6 +43,8 @@ type Task struct {
 	Settings map[string]any
 	// Presets are named groups of settings.
 	Presets map[string]map[string]any
+	// Solver replaces the robot's own.
+	Solver mjcf.Solver `toml:"-"`
 }
 
 var registry = sync.OnceValue(func() []Task {
@@ -151,7 +153,7 @@ func (t Task) EpisodeSteps() int {
 // maxPhysicsSteps keeps one launch short enough to interrupt.
 const maxPhysicsSteps = 1024
 
-// Model compiles the robot, with the task's timestep, armature and self-collision.
+// Model compiles the robot, with the task's solver, timestep, armature and self-collision.
 func (t Task) Model() (*mjcf.Model, error) {
 	if t.PhysicsSteps() > maxPhysicsSteps {
 		return nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
@@ -163,6 +165,7 @@ func (t Task) Model() (*mjcf.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	model.Option.Solver = t.Solver
 	model.Option.Timestep = t.seconds("sim.dt") / float64(t.count("sim.substeps"))
 	if on, applies := t.Settings["self_collision"].(bool); applies {
 		for i := range model.Geoms {

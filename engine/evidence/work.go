@@ -17,7 +17,7 @@ import (
 func Variable() []string {
 	return []string{
 		"task", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "renderer", "presets", "rl_library", "device",
-		"cache", "keyframe", "noise_std", "noise_rate", "replay", "peer_flags",
+		"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "solver", "peer_flags",
 	}
 }
 
@@ -81,6 +81,7 @@ func sameWork(a, b *output.Record, vary []string) (unchecked []string, err error
 	if a.IsOurs() && b.IsOurs() {
 		delete(workA, "presets")
 		delete(workB, "presets")
+		vary = append(slices.Clip(vary), "solver") // their backends name it
 	}
 	both := maps.Clone(workA)
 	maps.Copy(both, workB)
@@ -141,10 +142,13 @@ func repeats(a, b *output.Record) error {
 	return err
 }
 
-// namesake says why two runs of one task's name are not the same workload, if they are not.
+// namesake says why two runs of one task's or function's name are not the same workload, if they are not.
 func namesake(a, b *output.Record) string {
 	if a.IsOurs() != b.IsOurs() && strings.Contains(a.Work["task"], "G1") {
 		return "simbench's G1 has 29 joints and Isaac Lab's has 37, so the two tasks are not the same work"
+	}
+	if function := cmp.Or(a.Work["function"], b.Work["function"], "step"); a.IsOurs() != b.IsOurs() && function != "step" && function != "forward" {
+		return "simbench's " + function + " includes the stages before it and MuJoCo Warp's does not, so the two are not the same work"
 	}
 	return ""
 }

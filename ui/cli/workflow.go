@@ -47,7 +47,7 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 		case presets.Override:
 			fmt.Fprintf(&overrides, "\n  %-16s %s", option.Type, option.Help)
 		case presets.Flag, presets.Switch:
-			flag := command.Flags().VarPF(optionFlag{option, &given}, option.Name, "", option.Help)
+			flag := command.Flags().VarPF(optionFlag{option, &given}, option.Name, option.Letter, option.Help)
 			flag.Hidden = option.Refusal != ""
 			if option.Spelling == presets.Switch {
 				flag.NoOptDefVal = "true"

@@ -84,10 +84,13 @@ func (d *dashboard) take(event engine.Event) {
 			d.rates.add(event.FPS)
 		}
 		d.robot.queue(event.Frames)
-		if event.Glimpse != nil && event.FPS.Taken {
+		if event.Glimpse != nil && event.FPS.Taken && event.Trace == nil {
 			d.contacts.add(profiles.Reading{Value: event.Glimpse.Contacts, Taken: true})
 		}
 		event.Glimpse = cmp.Or(event.Glimpse, d.live.Glimpse)
+		if event.Trace == nil { // the last run's, in a series
+			event.Trace = d.live.Trace
+		}
 		d.live = event
 		for _, warning := range event.Warnings {
 			if !slices.Contains(d.warnings, warning) {

@@ -144,7 +144,7 @@ func (v *entryView) view(area widget.Area) []string {
 	if v.entry.Run == nil {
 		return v.grid.view(area, []row{{0, 1, []pane{result}}})
 	}
-	var drawn []row
+	drawn := diagnosticRows(area, v.saved.Trace, v.entry.Run.IsOurs(), v.saved.Diagnostics)
 	if len(v.saved.Rewards) > 0 {
 		passMark, _ := strconv.ParseFloat(v.saved.Keys["pass_mark"], 64) // Isaac Lab's files have none
 		drawn = append(drawn, curvesRow(v.saved.Rewards, v.saved.EpisodeLengths, passMark))
@@ -155,6 +155,6 @@ func (v *entryView) view(area widget.Area) []string {
 	if roomy(area) {
 		return v.grid.view(area, append([]row{{area.H / 2, 0, []pane{result, work}}}, drawn...))
 	}
-	first := textRow(len(v.resultLines(area.Inside().W)), area.H-10*len(drawn), result)
+	first := textRow(len(v.resultLines(area.Inside().W)), max(area.H/2-1, area.H-10*len(drawn)), result)
 	return v.grid.view(area, slices.Concat([]row{first}, drawn, []row{{6, 1, []pane{work}}}))
 }

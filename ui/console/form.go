@@ -114,7 +114,7 @@ func (f *form) offerChoices() {
 		}
 	}
 	for _, backend := range f.field("physics").Choices {
-		if backend != f.text("physics") {
+		if backend != f.text("physics") && backend != "" {
 			candidate.Choices = append(candidate.Choices, "physics="+backend)
 		}
 	}
@@ -123,6 +123,12 @@ func (f *form) offerChoices() {
 	} else {
 		steps.Empty = strconv.Itoa(f.spec.Steps())
 	}
+	if steps := f.field("nstep"); f.spec.Replay != "" {
+		steps.Empty = "the replay's length"
+	} else {
+		steps.Empty = strconv.Itoa(f.spec.Steps())
+	}
+	f.field("function").open = task.open
 	device := f.field("device")
 	device.Choices = []string{""}
 	for _, gpu := range f.app.monitor.gpus() {

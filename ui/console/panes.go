@@ -37,6 +37,12 @@ func (d *dashboard) rows(area widget.Area) (rows []row) {
 	if len(d.parts) > 0 && (d.ended == nil || d.ended.result == nil) {
 		rows = append(rows, textRow(len(d.parts), area.H/3, d.partsPane()))
 	}
+	var reports output.Diagnostics
+	trace := d.live.Trace
+	if speed := d.result().Testspeed; speed != nil {
+		trace, reports = speed.Trace, speed.Diagnostics
+	}
+	rows = append(rows, diagnosticRows(area, trace, true, reports)...)
 	if steps {
 		rows = append(rows, row{7, 4, []pane{d.ratePane(), d.robot.pane()}})
 	}

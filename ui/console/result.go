@@ -40,7 +40,7 @@ func (d *dashboard) resultLines(width int) (lines []string) {
 	case result.Sweep != nil:
 		lines = append(lines, sweepLines(result.Sweep, width)...)
 	default:
-		details, _, _ := strings.Cut(result.Details(), "\n\n") // a start-up's tree has its own pane
+		details, _, _ := strings.Cut(result.Details(), "\n\n") // trees and reports have their own panes
 		lines = append(lines, detailLines(details, width)...)
 	}
 	for _, notice := range d.notices {

@@ -82,8 +82,16 @@ func (r *robot) view(area widget.Area) []string {
 		if limb.Fixed {
 			dots = behind
 		}
-		const slimmer = 0.4 // dots, or neighbours would merge
-		dots.Stroke(x(limb.From.X()), y(limb.From.Y()), x(limb.To.X()), y(limb.To.Y()), limb.Radius*scale-slimmer)
+		stroke := func(from, to mgl64.Vec2, radius float64) {
+			dots.Stroke(x(from.X()), y(from.Y()), x(to.X()), y(to.Y()), radius)
+		}
+		for i, corner := range limb.Outline {
+			stroke(limb.Outline[max(0, i-1)], corner, 0)
+		}
+		if limb.Outline == nil {
+			const slimmer = 0.4 // dots, or neighbours would merge
+			stroke(limb.From, limb.To, limb.Radius*scale-slimmer)
+		}
 	}
 	return front.Over(behind, widget.Cyan)
 }

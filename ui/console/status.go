@@ -33,6 +33,8 @@ func (d *dashboard) progress() (done float64, elapsed time.Duration) {
 	}
 	if d.stage == engine.Measuring || d.stage == engine.Saving {
 		done = d.live.Done
+	} else if d.stage == engine.Tracing {
+		done = 1
 	}
 	for _, part := range slices.Backward(parts) {
 		done = (float64(part.Number-1) + done) / float64(part.Of)
@@ -55,7 +57,7 @@ func (d *dashboard) status(width int) string {
 		stage = "view paused, " + stage
 	}
 	done, elapsed := d.progress()
-	stepping := d.stage == engine.WarmingUp || d.stage == engine.Measuring
+	stepping := d.stage == engine.WarmingUp || d.stage == engine.Measuring || d.stage == engine.Tracing
 	if !stepping && len(d.openParts()) == 0 {
 		if d.stage == engine.Compiling {
 			return widget.Bold(stage) + "  " + clock(elapsed) + widget.Faint("  once for each model; later runs use the cache")

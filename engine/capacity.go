@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/simbench/simbench/presets"
+)
+
+// capacity is a bound that the user expects every world to keep. The engine drops nothing, so a
+// run that passes it goes on, and finds the value that would have been enough.
+type capacity struct {
+	presets.Capacity
+	flag, unit string
+	counted    *count
+	passedAt   int // the first step beyond it, or 0
+}
+
+type capacities []*capacity
+
+func newCapacities(spec presets.Spec, c *census) capacities {
+	return capacities{
+		{Capacity: spec.MaxContacts, flag: "--nconmax", unit: "contacts", counted: &c.contacts},
+		{Capacity: spec.MaxRows, flag: "--njmax", unit: "constraint rows", counted: &c.rows},
+	}
+}
+
+func (all capacities) check(step int, events *mailbox) {
+	for _, c := range all {
+		if c.Given && c.passedAt == 0 && int(c.counted.latest.most) > c.Most {
+			c.passedAt = step
+			events.post(Notice(fmt.Sprintf("%s %d overflows at step %d; nothing is dropped, and the run goes on to find the value needed", c.flag, c.Most, step)))
+		}
+	}
+}
+
+// overflow is empty if every world kept every bound.
+func (all capacities) overflow() string {
+	var faults []string
+	for _, c := range all {
+		if c.passedAt > 0 {
+			faults = append(faults, fmt.Sprintf("%s %d is too small from step %d: a world had %d %s, so the run needs %[1]s %[4]d",
+				c.flag, c.Most, c.passedAt, c.counted.most(), c.unit))
+		}
+	}
+	return strings.Join(faults, "; ")
+}

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/engine/override"
+	"github.com/simbench/simbench/output"
+)
+
+// diagnose makes the reports that were asked for.
+func (j testspeedJob) diagnose(sim *physics.Sim, c *census) (d output.Diagnostics) {
+	if j.spec.MeasureAlloc {
+		d.Contacts, d.Rows = c.buckets(c.contacts), c.buckets(c.rows)
+	}
+	if j.spec.MeasureSolver {
+		d.Iterations = c.buckets(c.iterations)
+	}
+	if j.spec.Memory {
+		d.Memory = sim.BytesByArray()
+	}
+	if m := j.model; j.spec.Info {
+		d.Sizes = map[string]int{
+			"nq": len(m.Qpos0), "nv": len(m.Dofs), "nu": len(m.Actuators), "na": m.Activations, "nbody": len(m.Bodies), "njnt": len(m.Joints),
+			"ngeom": len(m.Geoms), "nsite": len(m.Sites), "nmesh": len(m.Meshes), "nhfield": len(m.Fields), "ntendon": len(m.Tendons),
+			"neq": len(m.Equalities), "nsensor": len(m.Sensors) + len(m.Uncomputed), "nmocap": m.Mocaps, "nkey": len(m.Keyframes),
+		}
+		d.Options, d.Pairs = override.Values(m.Option), map[string]int{"total": 0}
+		for types, count := range sim.Plan.PairsByType() {
+			d.Pairs[fmt.Sprint(types[0], "-", types[1])], d.Pairs["total"] = count, d.Pairs["total"]+count
+		}
+	}
+	return d
+}
+
+// trace runs the scene again in the instrumented build, so that the marks cost the rate nothing.
+func (j testspeedJob) trace(ctx context.Context, s *session, speed *output.Testspeed) (err error) {
+	s.events.post(Building)
+	r, err := j.newRollout(ctx, s, true)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.Close()) }()
+	tracer, err := r.NewTracer()
+	if err != nil {
+		return err
+	}
+	var taken time.Time
+	take := func() error {
+		shares, err := tracer.Shares()
+		nanoseconds := float64(r.times.total) / float64(r.Count) / float64(r.times.count())
+		for path := range shares {
+			shares[path] *= nanoseconds
+		}
+		speed.Trace, taken = shares, time.Now()
+		s.progress.traced(shares)
+		return err
+	}
+	stopped := r.unroll(ctx, s, Tracing, j.steps, func() error {
+		if time.Since(taken) < livePause {
+			return nil
+		}
+		return take()
+	})
+	if speed.Extra.Set("event_trace", output.TraceMethod); stopped != nil {
+		j.warn(speed.Extra, s.events, fmt.Sprintf("the event trace covers only %d steps", r.times.count()))
+	}
+	return errors.Join(stopped, take())
+}
