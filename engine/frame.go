@@ -27,7 +27,7 @@ type Limb struct {
 
 const (
 	maxLimbs     = 256
-	outlineSides = 12
+	outlineSides = 16
 )
 
 // camera draws a model.
@@ -54,23 +54,23 @@ func newCamera(model *mjcf.Model) *camera {
 	return c
 }
 
-// surfacePoints returns the points of a solid that lie farthest in a few dozen directions.
+// surfacePoints returns a point of a solid's surface for each of about a hundred directions.
 func surfacePoints(model *mjcf.Model, geom mjcf.Geom) (points []mgl64.Vec3) {
-	size, stretch := geom.Size, mgl64.Diag3(geom.Size)
-	farthest := map[mjcf.GeomType]func(way mgl64.Vec3) mgl64.Vec3{
+	size := geom.Size
+	toward := map[mjcf.GeomType]func(way mgl64.Vec3) mgl64.Vec3{
 		mjcf.Box: func(way mgl64.Vec3) mgl64.Vec3 {
 			return mgl64.Vec3{math.Copysign(size[0], way[0]), math.Copysign(size[1], way[1]), math.Copysign(size[2], way[2])}
 		},
 		mjcf.Cylinder: func(way mgl64.Vec3) mgl64.Vec3 {
 			return way.Vec2().Normalize().Mul(size[0]).Vec3(math.Copysign(size[1], way[2]))
 		},
-		mjcf.Ellipsoid: func(way mgl64.Vec3) mgl64.Vec3 { return stretch.Mul3x1(stretch.Mul3x1(way).Normalize()) },
+		mjcf.Ellipsoid: mgl64.Diag3(size).Mul3x1,
 		mjcf.MeshGeom:  func(way mgl64.Vec3) mgl64.Vec3 { return farthestOf(model.Meshes[geom.Asset].Vertices, way) },
 	}[geom.Type]
-	for ring := 0; ring < outlineSides/2+1 && farthest != nil; ring++ {
+	for ring := 0; ring < outlineSides/2+1 && toward != nil; ring++ {
 		for side := range outlineSides {
 			const turn, offPole = 2 * math.Pi / outlineSides, 1e-3
-			if point := farthest(mgl64.SphericalToCartesian(1, offPole+float64(ring)*turn, float64(side)*turn)); !slices.Contains(points, point) {
+			if point := toward(mgl64.SphericalToCartesian(1, offPole+float64(ring)*turn, float64(side)*turn)); !slices.Contains(points, point) {
 				points = append(points, point)
 			}
 		}
@@ -134,7 +134,7 @@ func silhouette(points []mgl64.Vec3, place func(mgl64.Vec3) mgl64.Vec2, centre m
 		seen[i] = place(point).Vec3(0)
 	}
 	for side := range outlineSides {
-		sin, cos := math.Sincos((float64(side) + 0.5) * 2 * math.Pi / outlineSides)
+		sin, cos := math.Sincos(float64(side) * 2 * math.Pi / outlineSides)
 		corner := farthestOf(seen, mgl64.Vec3{cos, sin}).Vec2()
 		corners, reach = append(corners, corner), max(reach, corner.Sub(centre).Len())
 	}

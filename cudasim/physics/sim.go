@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"unsafe"
 
@@ -81,6 +82,7 @@ func (s *Sim) BytesByArray() map[string]int {
 	}
 	bytes["data.scratch"] = rest
 	bytes["model.meshes_and_heights"], bytes["model.tables"] = s.Plan.bulk.bytes(), s.Plan.ModelBytes()-s.Plan.bulk.bytes()
+	maps.DeleteFunc(bytes, func(_ string, size int) bool { return size == 0 })
 	return bytes
 }
 
