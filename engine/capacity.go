@@ -27,7 +27,7 @@ func newCapacities(spec presets.Spec, c *census) capacities {
 
 func (all capacities) check(step int, events *mailbox) {
 	for _, c := range all {
-		if c.Given && c.passedAt == 0 && int(c.counted.latest.most) > c.Most {
+		if c.Given && c.passedAt == 0 && c.counted.latest.most > c.Most {
 			c.passedAt = step
 			events.post(Notice(fmt.Sprintf("%s %d overflows at step %d; nothing is dropped, and the run goes on to find the value needed", c.flag, c.Most, step)))
 		}

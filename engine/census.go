@@ -11,21 +11,23 @@ import (
 )
 
 // moments sums a count over worlds and steps.
-type moments struct {
-	n, sum, squares float64
-	least, most     int32
-}
+type moments struct{ n, sum, squares, least, most int }
 
-func (m *moments) add(count int32) {
-	x := float64(count)
-	m.merge(moments{1, x, x * x, count, count})
-}
-
-func (m *moments) merge(other moments) {
-	if m.n == 0 {
-		m.least = other.least
+func (m *moments) add(count int) {
+	if m.n == 0 || count < m.least {
+		m.least = count
 	}
-	*m = moments{m.n + other.n, m.sum + other.sum, m.squares + other.squares, min(m.least, other.least), max(m.most, other.most)}
+	m.n, m.sum, m.squares, m.most = m.n+1, m.sum+count, m.squares+count*count, max(m.most, count)
+}
+
+func (m moments) mean() float64 { return float64(m.sum) / float64(m.n) }
+
+func (m moments) std() float64 {
+	return math.Sqrt(max(0, float64(m.squares)/float64(m.n)-m.mean()*m.mean()))
+}
+
+func (m moments) with(other moments) moments {
+	return moments{m.n + other.n, m.sum + other.sum, m.squares + other.squares, min(m.least, other.least), max(m.most, other.most)}
 }
 
 // count follows one of the worlds' counters through slices of the run.
@@ -36,7 +38,7 @@ type count struct {
 
 func (c *count) most() (most int) {
 	for _, slice := range c.slices {
-		most = max(most, int(slice.most))
+		most = max(most, slice.most)
 	}
 	return most
 }
@@ -69,22 +71,23 @@ func (c *census) take() error {
 	}
 	var contacts, rows, iterations moments
 	for _, world := range c.counters {
-		contacts.add(world.Contacts)
-		rows.add(world.Rows)
-		iterations.add(world.Iterations)
+		contacts.add(int(world.Contacts))
+		rows.add(int(world.Rows))
+		iterations.add(int(world.Iterations))
 		for len(c.histogram) <= int(world.Iterations) {
 			c.histogram = append(c.histogram, 0)
 		}
 		c.histogram[world.Iterations]++
 	}
-	c.meanContacts, c.mostRows = append(c.meanContacts, contacts.sum/contacts.n), append(c.mostRows, float64(rows.most))
+	c.meanContacts, c.mostRows = append(c.meanContacts, contacts.mean()), append(c.mostRows, float64(rows.most))
 	c.contacts.latest, c.rows.latest, c.iterations.latest = contacts, rows, iterations
 	slice, _ := slices.BinarySearch(c.sliceEnds, c.steps())
 	for _, counted := range []*count{&c.contacts, &c.rows, &c.iterations} {
 		if slice == len(counted.slices) {
-			counted.slices = append(counted.slices, moments{})
+			counted.slices = append(counted.slices, counted.latest)
+		} else {
+			counted.slices[slice] = counted.slices[slice].with(counted.latest)
 		}
-		counted.slices[slice].merge(counted.latest)
 	}
 	return nil
 }
@@ -92,10 +95,8 @@ func (c *census) take() error {
 func (c *census) buckets(counted count) (buckets []output.Bucket) {
 	first := 1
 	for i, m := range counted.slices {
-		mean, last := m.sum/m.n, min(c.sliceEnds[i], c.steps())
-		buckets = append(buckets, output.Bucket{
-			FirstStep: first, LastStep: last, Mean: mean, Std: math.Sqrt(max(0, m.squares/m.n-mean*mean)), Min: int(m.least), Max: int(m.most),
-		})
+		last := min(c.sliceEnds[i], c.steps())
+		buckets = append(buckets, output.Bucket{FirstStep: first, LastStep: last, Mean: m.mean(), Std: m.std(), Min: m.least, Max: m.most})
 		first = last + 1
 	}
 	return buckets

@@ -72,9 +72,8 @@ func varied(baseline, candidate presets.Spec) (fields []string) {
 		fields = append(fields, "presets")
 	}
 	if len(candidate.ModelOverrides) > len(baseline.ModelOverrides) {
-		fields = append(fields, "override")
-	}
-	if baseline.Workflow == presets.Testspeed && len(candidate.Overrides)+len(candidate.ModelOverrides) > len(baseline.Overrides)+len(baseline.ModelOverrides) {
+		fields = append(fields, "override", "solver")
+	} else if len(added.Overrides) > 0 {
 		fields = append(fields, "solver")
 	}
 	// Both sides are told the device, which is better than a guess from Isaac Lab's result.

@@ -23,3 +23,32 @@ func TestArgsSpellWhatWasSet(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCapacitiesBindACandidateUnlessTheyWereForAnotherSimulator(t *testing.T) {
+	for line, want := range map[string]string{
+		"--nconmax=9 --candidate=physics=cudasim_cg":                                     "9",
+		"--nconmax=9 --candidate=physics=newton_mjwarp":                                  "9",
+		"--nconmax=9 --candidate=--nconmax=0":                                            "0",
+		"--nconmax=9 physics=newton_mjwarp --candidate=physics=cudasim_cg":               "",
+		"--nconmax=9 physics=newton_mjwarp --candidate='physics=cudasim_cg --nconmax=7'": "7",
+	} {
+		spec, err := ParseCommand("simbench testspeed m.xml " + line)
+		if err == nil {
+			spec, _, err = spec.CandidateRun()
+		}
+		if err != nil || spec.MaxContacts.String() != want {
+			t.Errorf("%s: %v, the candidate has %q, want %q", line, err, spec.MaxContacts, want)
+		}
+	}
+}
+
+func TestAPresetMayKeepTestspeedsFlagsAmongThePeersOrInATable(t *testing.T) {
+	spec, err := Decode("preset", []byte(`workflow = "testspeed"
+		peer_flags = ["--njmax=64", "--event_trace", "--render_width=8"]
+		[opt]
+		gravity = [0, 0, -1]`))
+	want := []string{"--override=opt.gravity=[0,0,-1]", "--event_trace", "--njmax=64", "--render_width=8"}
+	if got := spec.PassedOn(); err != nil || !slices.Equal(got, want) {
+		t.Errorf("%v, got %q, want %q", err, got, want)
+	}
+}

@@ -99,9 +99,9 @@ func testspeedOptions() []Option {
 			Caveat: "That build is slower. The rate still comes from the normal one.",
 			Value:  boolean(func(s *Spec) *bool { return &s.EventTrace }),
 		},
-		diagnostic("measure_alloc", "Count contacts", "report contacts and constraint rows over the run",
+		diagnostic("measure_alloc", "Contact report", "report contacts and constraint rows over the run",
 			"They are counted between steps, outside the timers.", func(s *Spec) *bool { return &s.MeasureAlloc }),
-		diagnostic("measure_solver", "Count iterations", "report solver iterations over the run",
+		diagnostic("measure_solver", "Solver report", "report solver iterations over the run",
 			"An iteration of one solver does not cost what one of another does.", func(s *Spec) *bool { return &s.MeasureSolver }),
 		{
 			Name: "num_buckets", Type: "N", Default: "10", Label: "Slices", Rare: true, workflows: onTestspeed, passedOn: true,

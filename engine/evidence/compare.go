@@ -112,7 +112,7 @@ func Compare(baseline, candidate []*output.Record, options Options) (*Report, er
 
 func newSide(records []*output.Record, metric string) (*Side, error) {
 	first := records[0]
-	s := &Side{Backend: Backend(first), Revision: first.Revision, Presets: append([]string{}, first.Presets...), Hardware: first.Hardware}
+	s := &Side{Backend: Backend(first), Revision: first.Revision, Presets: Settings(first), Hardware: first.Hardware}
 	var rewards []float64
 	for _, record := range records {
 		value, err := valueOf(record, metric)

@@ -45,6 +45,17 @@ func Backend(r *output.Record) string {
 	return strings.TrimPrefix(backend, "isaacsim_")
 }
 
+// Settings lists what a run chose beyond its subject and size, for a person to tell runs apart.
+func Settings(r *output.Record) []string {
+	chosen := append([]string{}, r.Presets...)
+	for _, field := range []string{"function", "override"} {
+		if text := r.Work[field]; text != "step" && text != "none" {
+			chosen = append(chosen, strings.Fields(text)...)
+		}
+	}
+	return chosen
+}
+
 // workOf adds the presets, without those that only name a backend or a size.
 func workOf(r *output.Record) map[string]string {
 	work := maps.Clone(r.Work)

@@ -70,12 +70,7 @@ func ofRun(r *output.Record, files []string, modified time.Time) *Entry {
 	e := bare(r.File, string(r.Status), modified)
 	e.Run, e.Files, e.Workflow, e.Metric = r, files, r.Workflow, evidence.Metrics(r.Workflow)[0]
 	e.Subject, e.Backend, e.Device, e.Size = cmp.Or(r.Work["task"], filepath.Base(cmp.Or(r.Model, r.File))), evidence.Backend(r), r.Work["device"], r.Work["num_envs"]
-	e.Settings = settings(r.Presets)
-	for _, field := range []string{"function", "override"} {
-		if text := r.Work[field]; text != "" && text != "step" && text != "none" {
-			e.Settings = strings.TrimSpace(e.Settings + " " + text)
-		}
-	}
+	e.Settings = settings(evidence.Settings(r))
 	if value, has := r.Metrics[e.Metric]; has {
 		e.Value = value
 	}

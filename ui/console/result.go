@@ -17,6 +17,8 @@ func (d *dashboard) resultRow(area widget.Area) row {
 		most := area.H
 		if len(d.marks) > 0 && d.result().Benchmark != nil { // the tree is the result
 			most = leastForOthers
+		} else if speed := d.result().Testspeed; speed != nil && len(speed.Trace)+len(speed.Diagnostics.Sections()) > 0 {
+			most = area.H / 2
 		}
 		return textRow(len(all(area.Inside().W)), most, textPane("Result", 1, all))
 	}
