@@ -31,9 +31,10 @@ func (d *dashboard) progress() (done float64, elapsed time.Duration) {
 	if len(parts) == 0 {
 		return d.live.Done, time.Since(d.stageStart)
 	}
-	if d.stage == engine.Measuring || d.stage == engine.Saving {
+	switch d.stage {
+	case engine.Measuring, engine.Saving:
 		done = d.live.Done
-	} else if d.stage == engine.Tracing {
+	case engine.Tracing:
 		done = 1
 	}
 	for _, part := range slices.Backward(parts) {
