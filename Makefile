@@ -27,9 +27,11 @@ bench: build
 
 reference:
 	$(PYTHON) cudasim/testdata/reference.py own
+	$(PYTHON) cudasim/mjcf/testdata/fields.py cudasim/mjcf/testdata/fields.json.gz cudasim/mjcf/testdata/models/*.xml cudasim/tasks/builtin/*.xml
 
 external-reference:
 	$(PYTHON) cudasim/testdata/reference.py external "$(SIMBENCH_SHARED)/models" build/reference
+	$(PYTHON) cudasim/mjcf/testdata/fields.py build/reference/fields.json.gz "$(SIMBENCH_SHARED)/models" cudasim/testdata/models
 
 learn-reference:
 	$(PYTHON) cudasim/learn/testdata/ppo_reference.py

@@ -2,14 +2,18 @@ package mjcf
 
 import "math"
 
+var (
+	transmissionAttributes = []string{"joint", "jointinparent", "tendon", "site"}
+	dynamicsNames          = []string{"none", "integrator", "filter", "filterexact"}
+)
+
 // actuatorSpec is shared by all kinds of actuator. Each kind overwrites only some of the general
 // parameters, so the rest of a class's <position> also reaches a <general> or a <velocity>.
 type actuatorSpec struct {
 	Actuator
-	ctrl, force, act       limitSpec
-	gain, bias, dynamics   [10]float64 // gainprm, biasprm and dynprm
-	affineGain, affineBias int         // 1 if so
-	inheritRange           float64
+	ctrl, force, act     limitSpec
+	gain, bias, dynamics [10]float64 // gainprm, biasprm and dynprm
+	inheritRange         float64
 }
 
 func defaultActuator() actuatorSpec {
@@ -60,7 +64,7 @@ func (s *actuatorSpec) read(a *attributes) bool {
 }
 
 func (s *actuatorSpec) readGeneral(a *attributes) {
-	supportedKeyword(a, "dyntype", &s.Dynamics, "none", "integrator", "filter", "filterexact")
+	supportedKeyword(a, "dyntype", &s.Dynamics, dynamicsNames...)
 	supportedKeyword(a, "gaintype", &s.affineGain, "fixed", "affine")
 	supportedKeyword(a, "biastype", &s.affineBias, "none", "affine")
 	a.prefix("dynprm", s.dynamics[:])
@@ -100,10 +104,10 @@ func (s *actuatorSpec) readCylinder(a *attributes) {
 func (c *compiler) readActuator(a *attributes) bool {
 	s := a.ownClass().actuator
 	known := s.read(a)
-	s.Name, s.Source = c.register(a, "actuator", len(c.Actuators)), a.element.source
+	s.Name, s.Source, s.tag = c.register(a, "actuator", len(c.Actuators)), a.element.source, a.element.tag
 	a.within(len(c.Actuators)+1, MaxActuators, "actuators")
 	// One that is refused keeps its place, so that sensors and keyframes raise no faults of their own.
-	if s.Target, s.RefSite = -1, -1; known && !a.refuse("body", "cranksite", "slidersite") {
+	if s.RefSite = -1; known && !a.refuse("body", "cranksite", "slidersite") {
 		c.readTransmission(a, &s.Actuator)
 		if a.err == nil {
 			c.inheritRange(a, &s)
@@ -124,7 +128,7 @@ func (c *compiler) readActuator(a *attributes) bool {
 
 func (c *compiler) readTransmission(a *attributes, s *Actuator) {
 	targets := 0
-	for i, attribute := range []string{"joint", "jointinparent", "tendon", "site"} {
+	for i, attribute := range transmissionAttributes {
 		if a.text(attribute) != "" {
 			s.Transmission, s.Target = Transmission(i), c.reference(a, attribute, []string{"joint", "joint", "tendon", "site"}[i])
 			targets++

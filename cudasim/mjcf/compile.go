@@ -20,7 +20,7 @@ func CompileFS(files fs.FS, path string) (*Model, error) { return survey(files.O
 
 // Findings is all that can be learnt of a model, supported or not.
 type Findings struct {
-	Model       *Model  // without what is unsupported; nil after a fault
+	Model       *Model  // with stand-ins for what is unsupported, so not to be simulated; nil after a fault
 	Unsupported []Error // by file and line
 	Fault       error
 }

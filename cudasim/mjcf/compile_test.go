@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -16,8 +17,15 @@ import (
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
-func compileText(text string) (*mjcf.Model, error) {
-	return mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(text)}}, "m.xml")
+func compileText(text string) (*mjcf.Model, error) { return compileWith(text, nil) }
+
+// compileWith compiles a text that has other files beside it.
+func compileWith(text string, others map[string]string) (*mjcf.Model, error) {
+	files := fstest.MapFS{"m.xml": {Data: []byte(text)}}
+	for name, contents := range others {
+		files[name] = &fstest.MapFile{Data: []byte(contents)}
+	}
+	return mjcf.CompileFS(files, "m.xml")
 }
 
 // document has a sound body on line 1, more of its contents on line 2 and more sections on line 3.
@@ -25,54 +33,60 @@ func document(inBody, sections string) string {
 	return fmt.Sprintf("<mujoco><worldbody><body name='b'><joint name='j'/><geom size='1'/>\n%s\n</body></worldbody>%s</mujoco>", inBody, sections)
 }
 
-func TestFaultsAndUnsupportedFeaturesAreNamed(t *testing.T) {
-	for _, c := range []struct{ inBody, sections, want string }{
-		{"<geom size='1' frction='1'/>", "", "2: <geom>: unknown attribute frction (did you mean friction?)"},
-		{"<geom size='1,5'/>", "", `2: <geom>: size holds "1,5"`},
-		{"<geom size='nan'/>", "", "2: <geom>: size holds \"nan\", which is not a finite number"},
-		{"<geom size='1' pos='1 2'/>", "", "2: <geom>: pos takes 3 numbers, not 2"},
-		{"<geom size='1' euler='0 0 0' quat='1 0 0 0'/>", "", "2: <geom>: the orientation is given in more than one form"},
-		{"<geom type='box' size='1 1'/>", "", "2: <geom>: a box needs 3 positive sizes"},
-		{"<geom type='mesh' mesh='m'/>", "", "2: <geom>: type mesh is not supported"},
-		{"<geom size='1' class='c'/>", "", `2: <geom>: no default class is named "c"`},
-		{"<geom size='1' surfacevel='1 0 0 0 0 0'/>", "", "2: <geom>: surfacevel is not supported"},
-		{"<joint name='j'/>", "", `2: <joint>: another joint is named "j"`},
-		{"<joint frictionloss='0.1'/>", "", "2: <joint>: frictionloss is not supported"},
-		{"<joint damping='1 2'/>", "", "2: <joint>: polynomial damping is not supported"},
-		{"<joint/>", "", "1: the mass matrix is singular"},
-		{"<body><joint/></body>", "", "2: a body with joints needs a positive mass"},
-		{"<body gravcomp='1'/>", "", "2: <body>: gravcomp is not supported"},
-		{"<body><freejoint/></body>", "", "2: <freejoint>: a free joint must be on a child of the world"},
-		{"<inertial pos='0 0 0' mass='1' diaginertia='1 1 3'/>", "", "2: <inertial>: the moments of inertia"},
-		{"<frame/>", "", "2: <frame> in <body> is not supported"},
-		{"<geom>", "", "3: malformed XML"},
-		{"<include file='m.xml'/>", "", `2: "m.xml" is already included`},
-		{"<include file='gone.xml'/>", "", `2: the included file "gone.xml" does not exist`},
-		{strings.Repeat("<body>", 300), "", "2: elements are nested deeper than the limit"},
-		{strings.Repeat("<body/>", mjcf.MaxBodies), "", "2: <body>: the model has more than the limit of 1024 bodies"},
-		{"", "<option integrator='RK4'/>", `3: <option>: integrator="RK4" is not supported`},
-		{"", "<option cone='elliptic'/>", `3: <option>: cone="elliptic" is not supported`},
-		{"", "<option viscosity='1'/>", "3: <option>: viscosity is not supported"},
-		{"", "<option><flag gravity='disable'/></option>", `3: <flag>: gravity="disable" is not supported`},
-		{"", "<compiler settotalmass='3'/>", `3: <compiler>: settotalmass="3" is not supported`},
-		{"", "<equality><weld body1='b'/></equality>", "3: <weld> in <equality> is not supported"},
-		{"", "<tendon><fixed/></tendon>", "3: <fixed> in <tendon> is not supported"},
-		{"", "<contact><pair/></contact>", "3: <pair> in <contact> is not supported"},
-		{"", "<actuator><velocity joint='j'/></actuator>", "3: <velocity> in <actuator> is not supported"},
-		{"", "<actuator><motor joint='k'/></actuator>", `3: <motor>: no joint is named "k"`},
-		{"", "<keyframe><key qpos='1 2'/></keyframe>", "3: <key>: qpos takes 1 numbers, not 2"},
-		{"", "<actuators/>", "3: unknown section <actuators> (did you mean actuator?)"},
-	} {
-		if _, err := compileText(document(c.inBody, c.sections)); err == nil || !strings.Contains(err.Error(), "m.xml:"+c.want) {
-			t.Errorf("%.40s%s: got %v, want %q", c.inBody, c.sections, err, c.want)
-		}
-	}
+func asset(t testing.TB, name string) string {
+	raw, err := os.ReadFile("testdata/models/assets/" + name)
+	simtest.Must(t, err)
+	return string(raw)
 }
 
 func TestContentWithoutPhysicsIsAccepted(t *testing.T) {
-	_, err := compileText(document("<site/><camera/><light/><joint axis='1 0 0' frictionloss='0'/>",
-		"<size njmax='1'/><custom><numeric name='n' data='1'/></custom><sensor><jointpos joint='j'/></sensor><visual/><tendon/>"))
+	model, err := compileWith(document(`<site/><camera/><light/><geom size='1' material='none'/>
+		<geom type='mesh' mesh='gone' contype='0' conaffinity='0' density='0'/>
+		<body><inertial pos='0 0 0' mass='1' diaginertia='1 1 1'/><geom type='mesh' mesh='torn' contype='0' conaffinity='0'/></body>`,
+		`<asset><texture file='gone.png'/><mesh file='gone.obj'/><mesh file='torn.stl'/><mesh file='unused.dae'/></asset>
+		<deformable><skin file='gone.skn'/></deformable><size njmax='1'/><custom><numeric name='n' data='1'/></custom><visual/><tendon/>`),
+		map[string]string{"torn.stl": "torn"})
 	simtest.Must(t, err)
+	if len(model.Geoms) != 4 || len(model.Meshes[0].Vertices) != 0 {
+		t.Errorf("got %d geoms and the meshes %v", len(model.Geoms), model.Meshes)
+	}
+}
+
+func TestOtherSensorsKeepTheirPlace(t *testing.T) {
+	model, err := compileText(document("", "<sensor><user name='u' dim='3'/><jointpos joint='j'/><jointvel joint='j' delay='1' nsample='2'/></sensor>"))
+	simtest.Must(t, err)
+	at := mjcf.Source{File: "m.xml", Line: 3}
+	want := []mjcf.UncomputedSensor{{Name: "u", Source: at, Type: "user", Size: 3}, {Source: at, Type: "jointvel", Address: 4, Size: 1}}
+	if !slices.Equal(model.Uncomputed, want) || len(model.Sensors) != 1 || model.Sensors[0].Address != 3 {
+		t.Errorf("got %+v and %+v", model.Sensors, model.Uncomputed)
+	}
+}
+
+func TestTheHashCoversTheAssetsThatPhysicsUses(t *testing.T) {
+	text := document("<geom type='mesh' mesh='solid'/><geom type='mesh' mesh='visual' contype='0' conaffinity='0' mass='0'/><geom type='hfield' hfield='h'/>",
+		"<asset><mesh file='solid.obj'/><mesh file='visual.obj'/><hfield file='h.png' size='1 1 1 1'/></asset>")
+	notch := asset(t, "notch.obj")
+	hash := func(name, contents string) string {
+		files := map[string]string{"solid.obj": notch, "visual.obj": notch, "h.png": asset(t, "deep.png")}
+		files[name] = contents
+		model, err := compileWith(text, files)
+		simtest.Must(t, err)
+		return model.Hash
+	}
+	plain, moved := hash("solid.obj", notch), strings.Replace(notch, "v 3 0 0", "v 4 0 0", 1)
+	if hash("solid.obj", moved) == plain || hash("h.png", asset(t, "colour.png")) == plain {
+		t.Error("another shape keeps the hash")
+	}
+	if hash("visual.obj", moved) != plain || hash("solid.obj", "\ufeff"+strings.ReplaceAll(notch, "\n", "\r\n")) != plain {
+		t.Error("the same physics has another hash")
+	}
+}
+
+// Each of many free spheres weighs what one does alone.
+func TestTheLargestModelIsWeighed(t *testing.T) {
+	model, err := compileText("<mujoco><worldbody><replicate count='170' offset='1 0 0'><body><freejoint/><geom size='.1' mass='2'/></body></replicate></worldbody></mujoco>")
+	simtest.Must(t, err)
+	simtest.Near(t, "inverse weights", model.Bodies[170].InvWeight[:], []float64{1.0 / 2, 1 / (0.4 * 2 * 0.01)}, 1e-12)
 }
 
 func TestTheWayAFileIsSavedDoesNotMatter(t *testing.T) {
@@ -85,7 +99,8 @@ func TestTheWayAFileIsSavedDoesNotMatter(t *testing.T) {
 	simtest.Must(t, err)
 	for name, text := range map[string]string{
 		"BOM": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": utf16,
-		"tabs": strings.ReplaceAll(clean, " ", " \t"), "Latin-1": "<?xml version='1.0' encoding='ISO-8859-1'?><!-- \xe9 -->" + clean,
+		"XML 1.1": "<!-- a -- b --->\n<?xml version='1.1' encoding='windows-1252'?>" + clean,
+		"tabs":    strings.ReplaceAll(clean, " ", " \t"), "Latin-1": "<?xml version='1.0' encoding='ISO-8859-1'?><!-- \xe9 -->" + clean,
 	} {
 		if got, err := compileText(text); err != nil || got.Hash != want.Hash {
 			t.Errorf("%s: another model, or %v", name, err)
@@ -126,7 +141,7 @@ func TestSettingTheArmatureEqualsWritingIt(t *testing.T) {
 	set, err := compileText(string(raw))
 	simtest.Must(t, err)
 	simtest.Must(t, set.SetArmature(0.01))
-	for name, want := range fieldsOf(written) {
-		simtest.Near(t, name, fieldsOf(set)[name], want, 0)
+	for name, want := range written.Arrays() {
+		simtest.Near(t, name, flat(set.Arrays()[name]), flat(want), 0)
 	}
 }

@@ -2,6 +2,8 @@ package mjcf
 
 import "slices"
 
+var equalityTags = []string{"connect", "weld", "joint", "tendon"}
+
 func defaultEquality() Equality {
 	return Equality{
 		Active: true, Softness: defaultSoftness(), Frames: [2]Pose{Identity(), Identity()}, TorqueScale: 1, Polynomial: [5]float64{0, 1},
@@ -14,7 +16,7 @@ func (q *Equality) read(a *attributes) {
 }
 
 func (c *compiler) readEquality(a *attributes) bool {
-	kind := slices.Index([]string{"connect", "weld", "joint", "tendon"}, a.element.tag)
+	kind := slices.Index(equalityTags, a.element.tag)
 	if kind < 0 {
 		return false
 	}

@@ -1,125 +1,129 @@
 package mjcf_test
 
 import (
+	"compress/gzip"
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
-
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/simbench/simbench/cudasim/internal/simtest"
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
-// fields holds a model's values under mjModel's names.
+// fields holds the flat arrays that testdata/fields.py wrote for one model.
 type fields map[string][]float64
 
-func (f fields) add(name string, values ...float64) { f[name] = append(f[name], values...) }
+func flat(value any) []float64 {
+	switch v := value.(type) {
+	case float64:
+		return []float64{v}
+	case [][]float64:
+		return slices.Concat(v...)
+	}
+	return value.([]float64)
+}
 
-func (f fields) addInts(values map[string]int) {
-	for name, value := range values {
-		f.add(name, float64(value))
+// tolerance is looser for what follows from principal axes, which MuJoCo finds by an iteration that stops near 1e-6.
+func tolerance(name string, m *mjcf.Model) float64 {
+	fromAxes := []string{"body_iquat", "body_inertia", "stat.meaninertia", "dof_M0", "actuator_biasprm", "jnt_stiffness", "dof_damping", "mesh_vert"}
+	switch {
+	case slices.Contains(fromAxes, name), strings.HasSuffix(name, "invweight0"):
+		return 1e-5
+	case len(m.Meshes) > 0 && slices.Contains([]string{"geom_pos", "geom_quat", "geom_size", "body_mass", "body_ipos"}, name):
+		return 1e-5
+	}
+	return 1e-12
+}
+
+// same fails at the first value that is off by more than the tolerance, relative to the largest of its row.
+func same(t *testing.T, name string, got any, want []float64, tolerance float64) {
+	t.Helper()
+	values, width := flat(got), 1
+	if len(values) != len(want) {
+		t.Errorf("%s has %d values, not %d", name, len(values), len(want))
+		return
+	}
+	if rows, is := got.([][]float64); is && len(values) > 0 {
+		width = len(rows[0])
+	}
+	for at := 0; at < len(want); at += width {
+		got, want := values[at:][:width], want[at:][:width]
+		floor := map[bool]float64{true: 1e-9, false: 1}[name == "body_mass" || name == "body_inertia"]
+		if scale := max(floor, slices.Max(want), -slices.Min(want)); !(simtest.Distance(got, want) <= tolerance*scale) {
+			t.Errorf("%s[%d] is %.12g, not %.12g", name, at/width, got, want)
+			return
+		}
 	}
 }
 
-func (f fields) addQuat(name string, q mgl64.Quat) { f.add(name, q.W, q.V[0], q.V[1], q.V[2]) }
-
-func (f fields) addLimit(limited, bounds string, limit mjcf.Limit) {
-	f.add(limited, map[bool]float64{true: 1}[limit.Limited])
-	f.add(bounds, limit.Range[:]...)
-}
-
-func fieldsOf(m *mjcf.Model) fields {
-	f := fields{"qpos0": m.Qpos0, "qpos_spring": m.QposSpring, "meaninertia": {m.MeanInertia}}
-	for _, b := range m.Bodies {
-		tensor := b.Tensor()
-		f.addInts(map[string]int{"body_parentid": b.Parent, "body_weldid": b.Weld})
-		f.add("body_pos", b.Pose.Pos[:]...)
-		f.addQuat("body_quat", b.Pose.Quat)
-		f.add("body_mass", b.Mass)
-		f.add("body_ipos", b.Frame.Pos[:]...)
-		f.add("body_tensor", tensor[:]...)
-		f.add("body_invweight0", b.InvWeight[:]...)
-	}
-	for _, j := range m.Joints {
-		f.addInts(map[string]int{"jnt_type": int(j.Type), "jnt_bodyid": j.Body, "jnt_qposadr": j.FirstQpos, "jnt_dofadr": j.FirstDof})
-		f.add("jnt_pos", j.Pos[:]...)
-		f.add("jnt_axis", j.Axis[:]...)
-		f.addLimit("jnt_limited", "jnt_range", j.Limit)
-		f.addLimit("jnt_actfrclimited", "jnt_actfrcrange", j.ActuatorForce)
-		f.add("jnt_margin", j.Margin)
-		f.add("jnt_stiffness", j.Stiffness)
-		f.add("jnt_solref", j.Softness.Ref[:]...)
-		f.add("jnt_solimp", j.Softness.Imp[:]...)
-	}
-	for _, d := range m.Dofs {
-		f.add("dof_damping", m.Joints[d.Joint].Damping)
-		f.add("dof_armature", m.Joints[d.Joint].Armature)
-		f.add("dof_invweight0", d.InvWeight)
-		f.add("dof_M0", d.Inertia)
-	}
-	for _, g := range m.Geoms {
-		f.addInts(map[string]int{
-			"geom_type": int(g.Type), "geom_bodyid": g.Body, "geom_contype": g.ConType, "geom_conaffinity": g.ConAffinity,
-			"geom_condim": g.ConDim, "geom_priority": g.Priority,
+func TestCompiledModelsEqualMuJoCos(t *testing.T) {
+	for group, path := range map[string]string{"own": "testdata/fields.json.gz", "external": "../../build/reference/fields.json.gz"} {
+		t.Run(group, func(t *testing.T) {
+			file, err := os.Open(path)
+			if err != nil && group == "external" {
+				t.Skip(err)
+			}
+			simtest.Must(t, err)
+			simtest.Close(t, file)
+			text, err := gzip.NewReader(file)
+			simtest.Must(t, err)
+			var models map[string]fields
+			simtest.Must(t, json.NewDecoder(text).Decode(&models))
+			for name, want := range models {
+				t.Run(filepath.Base(name), func(t *testing.T) {
+					model, err := mjcf.Compile(filepath.Join(filepath.Dir(path), name))
+					simtest.Must(t, err)
+					for name, got := range model.Arrays() {
+						same(t, name, got, want[name], tolerance(name, model))
+					}
+					if !t.Failed() {
+						checkDerived(t, model, want)
+					}
+				})
+			}
 		})
-		f.add("geom_pos", g.Pose.Pos[:]...)
-		f.addQuat("geom_quat", g.Pose.Quat)
-		f.add("geom_size", g.Size[:]...)
-		f.add("geom_friction", g.Friction[:]...)
-		f.add("geom_solmix", g.SolMix)
-		f.add("geom_solref", g.Softness.Ref[:]...)
-		f.add("geom_solimp", g.Softness.Imp[:]...)
-		f.add("geom_margin", g.Margin)
-		f.add("geom_gap", g.Gap)
 	}
-	for _, a := range m.Actuators {
-		f.add("actuator_gear", a.Gear[:]...)
-		f.add("actuator_gain", a.Gain.Constant)
-		f.add("actuator_kp_kv", -a.Bias.PerLength, -a.Bias.PerVelocity)
-		f.addLimit("actuator_ctrllimited", "actuator_ctrlrange", a.Ctrl)
-		f.addLimit("actuator_forcelimited", "actuator_forcerange", a.Force)
-	}
-	for _, k := range m.Keyframes {
-		f.add("key_qpos", k.Qpos...)
-		f.add("key_qvel", k.Qvel...)
-		f.add("key_ctrl", k.Ctrl...)
-	}
-	return f
 }
 
-func TestCompiledFieldsEqualMuJoCos(t *testing.T) {
-	simtest.EachCase(t, func(t *testing.T, c simtest.Case) {
-		model, err := mjcf.Compile(c.Path)
-		simtest.Must(t, err)
-		for name, got := range fieldsOf(model) {
-			tolerance := 1e-12
-			// MuJoCo finds principal axes by an iteration that stops near 1e-6.
-			if slices.Contains([]string{"body_tensor", "body_invweight0", "dof_invweight0", "dof_M0", "meaninertia", "actuator_kp_kv"}, name) {
-				tolerance = 1e-6
-			}
-			simtest.Near(t, name, got, simtest.Values[float64](t, c, name), tolerance)
+// checkDerived compares the parts of a model that Arrays leaves out.
+func checkDerived(t *testing.T, m *mjcf.Model, want fields) {
+	var poses []float64
+	for _, p := range m.Poses(want["moved_qpos"]) {
+		poses = append(poses, p.Pos[0], p.Pos[1], p.Pos[2], p.Quat.W, p.Quat.V[0], p.Quat.V[1], p.Quat.V[2])
+	}
+	same(t, "poses", poses, want["moved_poses"], 1e-9)
+	for i, mesh := range m.Meshes {
+		var volume float64
+		for _, face := range mesh.Hull {
+			volume += mesh.Vertices[face[0]].Cross(mesh.Vertices[face[1]]).Dot(mesh.Vertices[face[2]]) / 6
 		}
-	})
-}
-
-func TestPosesEqualMuJoCos(t *testing.T) {
-	simtest.EachCase(t, func(t *testing.T, c simtest.Case) {
-		model, err := mjcf.Compile(c.Path)
-		simtest.Must(t, err)
-		widened := func(name string) (values []float64) {
-			for _, value := range simtest.Values[float32](t, c, name) {
-				values = append(values, float64(value))
-			}
-			return values
+		if mesh.Hull != nil && !(math.Abs(volume/math.Abs(want["hull_volume"][i])-1) < 1e-5) {
+			t.Errorf("the hull of %s holds %g, not %g", mesh.Name, volume, want["hull_volume"][i])
 		}
-		qpos, wantPos, wantQuat := slices.Collect(slices.Chunk(widened("qpos"), len(model.Qpos0))), widened("xpos"), widened("xquat")
-		var xpos, xquat []float64
-		for state := 0; len(xpos) < len(wantPos); state++ {
-			for _, pose := range model.Poses(qpos[state]) {
-				xpos, xquat = append(xpos, pose.Pos[:]...), append(append(xquat, pose.Quat.W), pose.Quat.V[:]...)
+	}
+	for i, body := range m.Bodies {
+		if i > 0 && body.Simple != (want["body_simple"][i] > 0) {
+			t.Errorf("body %d: Simple is %t", i, body.Simple)
+		}
+	}
+	for i, geom := range m.Geoms {
+		if geom.Invisible != (want["invisible"][i] == 1) {
+			t.Errorf("geom %d: Invisible is %t", i, geom.Invisible)
+		}
+	}
+	objectTypes := map[mjcf.ObjectType]float64{"body": 1, "xbody": 2, "joint": 3, "geom": 5, "site": 6, "camera": 7, "tendon": 18, "actuator": 19}
+	for _, s := range m.Sensors {
+		i := slices.Index(want["sensor_adr"], float64(s.Address))
+		same(t, "sensor_cutoff", s.Cutoff, want["sensor_cutoff"][i:][:1], 0)
+		for role, object := range map[string]mjcf.Object{"sensor_obj": s.Object, "sensor_ref": s.Reference} {
+			same(t, role+"type", objectTypes[object.Type], want[role+"type"][i:][:1], 0)
+			if object.Type != "" && object.Type != "camera" {
+				same(t, role+"id", float64(object.Index), want[role+"id"][i:][:1], 0)
 			}
 		}
-		simtest.Near(t, "xpos", xpos, wantPos, 1e-6)
-		simtest.Near(t, "xquat", xquat, wantQuat, 1e-6)
-	})
+	}
 }

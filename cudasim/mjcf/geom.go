@@ -58,7 +58,7 @@ func (c *compiler) readGeom(e placed, weighs bool) (Inertial, error) {
 	switch {
 	case g.Type > MeshGeom:
 		a.unsupported("type %s", g.Type)
-		g.Type, g.shape.kind = MeshGeom, MeshGeom
+		g.Type, g.shape.kind, g.shape.size[0], g.mesh = Sphere, Sphere, 1, "" // a stand-in, so that reading can go on
 	case g.Type == Plane && c.Bodies[g.Body].Weld != 0:
 		a.fail("a plane must be on a static body")
 	case (g.Type == HField) != (g.field != ""), g.Type == MeshGeom && g.mesh == "":

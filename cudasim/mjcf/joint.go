@@ -6,10 +6,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
+var jointTypeNames = []string{"free", "ball", "slide", "hinge"}
+
 type jointSpec struct {
 	Joint
 	limit, actuatorForce limitSpec
-	ref, springRef       float64
+	springRef            float64
 	align                tristate
 }
 
@@ -18,7 +20,7 @@ func defaultJoint() jointSpec {
 }
 
 func (j *jointSpec) read(a *attributes) {
-	keyword(a, "type", &j.Type, "free", "ball", "slide", "hinge")
+	keyword(a, "type", &j.Type, jointTypeNames...)
 	a.vector("pos", j.Pos[:])
 	a.vector("axis", j.Axis[:])
 	readLinearTerm(a, "stiffness", &j.Stiffness)
@@ -79,7 +81,9 @@ func (c *compiler) readJoint(e placed) (jointSpec, error) {
 		fallthrough
 	case Ball:
 		c.Qpos0, c.QposSpring = append(c.Qpos0, rest...), append(c.QposSpring, rest...)
-	default:
+	case Hinge:
+		c.Qpos0, c.QposSpring = append(c.Qpos0, a.settings().radians(j.ref)), append(c.QposSpring, a.settings().radians(j.springRef))
+	case Slide:
 		c.Qpos0, c.QposSpring = append(c.Qpos0, j.ref), append(c.QposSpring, j.springRef)
 	}
 	for range j.Type.Dofs() {
@@ -112,9 +116,6 @@ func (j *jointSpec) resolve(a *attributes) {
 	}
 	if j.Type != Slide && j.Limit.Limited {
 		j.Limit.Range = [2]float64{settings.radians(j.Limit.Range[0]), settings.radians(j.Limit.Range[1])}
-	}
-	if j.Type == Hinge {
-		j.ref, j.springRef = settings.radians(j.ref), settings.radians(j.springRef)
 	}
 }
 

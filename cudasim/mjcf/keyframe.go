@@ -19,6 +19,14 @@ func (m *Model) Rest() Keyframe {
 	return key
 }
 
+func (k *Keyframe) mocapValues() (mpos, mquat []float64) {
+	mpos, mquat = []float64{}, []float64{}
+	for _, pose := range k.Mocap {
+		mpos, mquat = append(mpos, pose.Pos[:]...), append(mquat, quatValues(pose.Quat)...)
+	}
+	return mpos, mquat
+}
+
 // layout says whom the numbers of a keyframe belong to, where copying has changed the model since.
 type layout []slot
 
@@ -98,10 +106,10 @@ func (c *compiler) readKeyframe(a *attributes) bool {
 	key := c.Rest()
 	key.Name = c.register(a, "key", len(c.Keyframes))
 	a.number("time", &key.Time)
-	var mpos, mquat []float64
-	for _, pose := range key.Mocap {
-		mpos, mquat = append(mpos, pose.Pos[:]...), append(mquat, quatValues(pose.Quat)...)
+	if given, _ := a.list("qpos"); a.element.layout == nil && len(given) > 0 {
+		c.padLikeMuJoCo(key.Qpos)
 	}
+	mpos, mquat := key.mocapValues()
 	for i, into := range [][]float64{key.Qpos, key.Qvel, key.Act, key.Ctrl, mpos, mquat} {
 		c.readKeyValues(a, []string{"qpos", "qvel", "act", "ctrl", "mpos", "mquat"}[i], into)
 	}
@@ -118,6 +126,19 @@ func (c *compiler) readKeyframe(a *attributes) bool {
 	c.Keyframes = append(c.Keyframes, key)
 	a.leaf()
 	return true
+}
+
+// padLikeMuJoCo sets what a qpos that is too short leaves out: free bodies go to the origin, and ref
+// is taken as radians whatever its unit.
+func (m *Model) padLikeMuJoCo(qpos []float64) {
+	for _, joint := range m.Joints {
+		switch joint.Type {
+		case Free:
+			copy(qpos[joint.FirstQpos:], Identity().values())
+		case Hinge:
+			qpos[joint.FirstQpos] = joint.ref
+		}
+	}
 }
 
 func (c *compiler) readKeyValues(a *attributes, attribute string, into []float64) {

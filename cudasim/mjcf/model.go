@@ -88,7 +88,8 @@ type Body struct {
 	Pose   Pose // in the parent
 	Inertial
 	FirstJoint, JointCount int
-	Mocap                  int // its place among the mocap bodies, or -1
+	Mocap                  int  // its place among the mocap bodies, or -1
+	Simple                 bool // body_simple: MuJoCo keeps only the diagonal of its mass matrix
 	GravComp               float64
 	// InvWeight is the mean inverse inertia at Qpos0, for translation and for rotation.
 	InvWeight [2]float64
@@ -139,6 +140,7 @@ type Joint struct {
 	ActuatorForce                Limit // on the sum of all actuators
 	ActuatorGravComp             bool  // gravity compensation counts as its actuators' force
 
+	ref          float64    // as written
 	springDamper [2]float64 // a time constant and a damping ratio, which set Stiffness and Damping
 }
 

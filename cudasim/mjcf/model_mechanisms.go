@@ -74,7 +74,9 @@ type Actuator struct {
 	ActEarly         bool // the force uses the next step's activation
 	Ctrl, Force, Act Limit
 
-	dampRatio float64 // becomes Bias.PerVelocity once inertias are known
+	tag                    string
+	affineGain, affineBias int     // gaintype and biastype
+	dampRatio              float64 // becomes Bias.PerVelocity once inertias are known
 }
 
 // EqualityType is numbered as mjtEq.

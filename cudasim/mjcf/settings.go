@@ -69,6 +69,11 @@ func (s *compilerSettings) read(e *element) error {
 	return a.finish()
 }
 
+var (
+	integratorNames = []string{"Euler", "implicitfast", "RK4"}
+	solverNames     = []string{"Newton", "CG", "PGS"}
+)
+
 func defaultOption() Option {
 	return Option{
 		Timestep: 0.002, Gravity: mgl64.Vec3{0, 0, -9.81}, Magnetic: mgl64.Vec3{0, -0.5, 0},
@@ -95,8 +100,8 @@ func (o *Option) read(e *element) error {
 	a.nonNegative("viscosity", &o.Viscosity)
 	a.integer("ccd_iterations", &o.CcdIterations)
 	a.nonNegative("ccd_tolerance", &o.CcdTolerance)
-	supportedKeyword(a, "integrator", &o.Integrator, "Euler", "implicitfast", "RK4")
-	keyword(a, "solver", &o.Solver, "Newton", "CG", "PGS")
+	supportedKeyword(a, "integrator", &o.Integrator, integratorNames...)
+	keyword(a, "solver", &o.Solver, solverNames...)
 	a.choose("cone", &o.Elliptic, "pyramidal", "elliptic")
 	groups, _ := a.list("actuatorgroupdisable")
 	for _, group := range groups {

@@ -8,7 +8,7 @@ type tendonSpec struct {
 }
 
 func defaultTendon() tendonSpec {
-	return tendonSpec{Tendon: Tendon{SpringLength: [2]float64{-1, -1}, Softness: defaultSoftness(), FrictionSoftness: defaultSoftness()}}
+	return tendonSpec{actuatorForce: limitSpec{limited: never}, Tendon: Tendon{SpringLength: [2]float64{-1, -1}, Softness: defaultSoftness(), FrictionSoftness: defaultSoftness()}}
 }
 
 func (t *tendonSpec) read(a *attributes) {

@@ -48,7 +48,7 @@ func (m *Model) weigh(root Source) error {
 		}
 	}
 	for i := range m.Actuators {
-		if a := &m.Actuators[i]; a.dampRatio > 0 && a.Target >= 0 {
+		if a := &m.Actuators[i]; a.dampRatio > 0 {
 			a.Bias.PerVelocity = -2 * a.dampRatio * math.Sqrt(max(0, a.Gain.Constant)*w.reflectedInertia(a))
 		}
 	}
@@ -121,8 +121,9 @@ func (w *massMatrix) weighJoint(joint *Joint) {
 
 func (w *massMatrix) weighBody(id int) {
 	body := &w.Bodies[id]
-	body.InvWeight = [2]float64{}
-	if w.isSimpleSlider(id) {
+	body.InvWeight, body.Simple = [2]float64{}, w.isSimple(id)
+	// MuJoCo weighs a simple body that only slides by its mass alone.
+	if joints := w.JointsOf(id); body.Simple && len(joints) > 0 && joints[len(joints)-1].Type == Slide {
 		body.InvWeight[0] = 1 / body.Mass
 		for _, joint := range w.JointsOf(id) {
 			w.Dofs[joint.FirstDof].InvWeight = 1 / body.Mass
@@ -138,19 +139,22 @@ func (w *massMatrix) weighBody(id int) {
 	}
 }
 
-// isSimpleSlider recognises the bodies that MuJoCo weighs by their mass alone: childless, next to
-// the world, centred, and sliding only along their own axes.
-func (m *Model) isSimpleSlider(id int) bool {
+// isSimple is MuJoCo's test for a body whose mass matrix is constant and diagonal: childless, next to
+// the world, centred, and moving along its own axes, with at most one rotation, which comes last.
+func (m *Model) isSimple(id int) bool {
 	body := &m.Bodies[id]
 	parent := &m.Bodies[body.Parent]
 	const same = 1e-6
 	centred := body.Frame.Pos.Len() < same && body.Frame.Quat.V.Len() < same
 	hasChild := id+1 < len(m.Bodies) && m.Bodies[id+1].Parent == id
-	if body.neverSimple || body.JointCount == 0 || !centred || hasChild || parent.Parent != 0 || parent.JointCount > 0 {
+	if body.neverSimple || !centred || hasChild || parent.Parent != 0 || parent.JointCount > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(m.JointsOf(id), func(joint Joint) bool {
+	for i, joint := range m.JointsOf(id) {
 		aligned := max(math.Abs(joint.Axis[0]), math.Abs(joint.Axis[1]), math.Abs(joint.Axis[2])) == 1
-		return joint.Type != Slide || joint.Pos != mgl64.Vec3{} || !aligned
-	})
+		if joint.Pos != (mgl64.Vec3{}) || !aligned || joint.Type != Slide && i+1 < body.JointCount {
+			return false
+		}
+	}
+	return true
 }

@@ -73,12 +73,18 @@ func (h *hull) height(f *facet, point int) float64 {
 }
 
 func (h *hull) build(candidates []int, limit int) bool {
-	t, solid := h.tetrahedron(candidates)
-	if !solid {
+	t, handedness := h.tetrahedron(candidates)
+	if handedness == 0 {
 		return false
 	}
 	h.facets, h.beside, h.pending = nil, map[[2]int]*facet{}, nil
-	h.addFacets([][3]int{{t[0], t[2], t[1]}, {t[0], t[1], t[3]}, {t[1], t[2], t[3]}, {t[2], t[0], t[3]}}, slices.Clone(candidates))
+	sides := [][3]int{{t[0], t[2], t[1]}, {t[0], t[1], t[3]}, {t[1], t[2], t[3]}, {t[2], t[0], t[3]}}
+	for i, side := range sides {
+		if handedness < 0 {
+			sides[i] = [3]int{side[0], side[2], side[1]}
+		}
+	}
+	h.addFacets(sides, slices.Clone(candidates))
 	for vertices := 4; vertices < limit && len(h.pending) > 0; {
 		if f := heap.Pop(&h.pending).(*facet); !f.buried {
 			h.addVertex(f)
@@ -88,9 +94,9 @@ func (h *hull) build(candidates []int, limit int) bool {
 	return true
 }
 
-// tetrahedron picks four far-apart points, the last in front of the first three. It prefers those at
+// tetrahedron picks four far-apart points, and gives the height of the last over the others. It prefers those at
 // the ends of the axes, as MuJoCo's hulls do, which matters once a limit cuts the search short.
-func (h *hull) tetrahedron(candidates []int) (t [4]int, solid bool) {
+func (h *hull) tetrahedron(candidates []int) (t [4]int, handedness float64) {
 	best := func(among []int, score func(int) float64) int {
 		return slices.MaxFunc(among, func(a, b int) int { return cmp.Compare(score(a), score(b)) })
 	}
@@ -107,13 +113,10 @@ func (h *hull) tetrahedron(candidates []int) (t [4]int, solid bool) {
 		return other
 	}
 	t[0], t[1] = ends[0], ends[1]
-	t[2] = next(func(p int) float64 { n := h.normal(t[0], t[1], p); return math.Sqrt(n.dot(n)) })
+	t[2] = next(func(p int) float64 { return math.Abs(float64(h.normal(t[0], t[1], p)[2])) }) // seen from above
 	base := &facet{vertices: [3]int(t[:3]), normal: h.normal(t[0], t[1], t[2])}
 	t[3] = next(func(p int) float64 { return math.Abs(h.height(base, p)) })
-	if h.height(base, t[3]) < 0 {
-		t[0], t[1] = t[1], t[0]
-	}
-	return t, h.height(base, t[3]) != 0
+	return t, h.height(base, t[3])
 }
 
 // addVertex replaces the facets that the farthest point sees by a cone from that point to their rim.

@@ -1,0 +1,4 @@
+<mujoco>
+  <compiler eulerseq="zxy"/>
+  <include file="parts/turned.xml"/>
+</mujoco>

@@ -1,0 +1,4 @@
+<mujoco>
+  <compiler eulerseq="ZXY"/>
+  <include file="parts/turned.xml"/>
+</mujoco>

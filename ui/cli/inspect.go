@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simbench/simbench/engine"
+)
+
+func newInspectCommand() *cobra.Command {
+	var format string
+	command := &cobra.Command{
+		Use:   "inspect MODEL.xml",
+		Short: "List a model's sizes, its features and anything unsupported",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if format != "text" && format != "human" && format != "json" {
+				return fmt.Errorf("--format is text or json, not %q", format)
+			}
+			inspection, err := engine.Inspect(args[0])
+			if err != nil {
+				return err
+			}
+			if format == "json" {
+				err = inspection.WriteJSON(command.OutOrStdout())
+			} else {
+				_, err = fmt.Fprint(command.OutOrStdout(), inspection.Text())
+			}
+			return failed(cmp.Or(err, inspection.Err()))
+		},
+	}
+	command.Flags().StringVar(&format, "format", "text", "text (or human), or json for the compiled arrays under mjModel's names")
+	return command
+}
