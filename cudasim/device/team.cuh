@@ -31,7 +31,7 @@ constexpr bool ON_GPU = false;
 #define UNROLL PRAGMA(GCC unroll 64)
 #define UNROLL_ON_GPU(times)
 #define VECTORIZE PRAGMA(omp simd)
-#define ROLLED PRAGMA(GCC unroll 1)
+#define ROLLED
 #endif
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -52,6 +52,7 @@ FN void sync() {
 // One bit for each lane of the team that votes yes.
 FN unsigned ballot(bool yes) { return TEAM == 1 ? yes : __ballot_sync(members(), yes) >> firstLane(); }
 FN int countBits(unsigned bits) { return __popc(bits); }
+FN int firstBit(unsigned bits) { return __ffs(bits) - 1; }
 
 template <class T>
 FN T broadcast(T value, int from) {
@@ -88,6 +89,7 @@ FN int lane() { return 0; }
 FN void sync() {}
 FN unsigned ballot(bool yes) { return yes; }
 FN int countBits(unsigned bits) { return bits; }
+FN int firstBit(unsigned) { return 0; }
 
 template <class T>
 FN T broadcast(T value, int) { return value; }
@@ -109,6 +111,12 @@ FN bool leader() { return lane() == 0; }
 // Also use it on conditions that all lanes already agree on: a vote proves that to the compiler,
 // which otherwise guards each later exchange against divergence.
 FN bool any(bool yes) { return ballot(yes) != 0; }
+
+// Every lane calls work(lane) for each lane that votes yes, in order.
+template <class Work>
+FN void eachVoter(bool yes, Work work) {
+  ROLLED for (unsigned votes = ballot(yes); votes != 0; votes &= votes - 1) work(firstBit(votes));
+}
 
 // Gives each lane that wants one the next place in a list of `length`, in lane order.
 FN int append(int& length, bool wanted) {
@@ -141,7 +149,8 @@ struct Owned {
 // Calls work on each of the lane's items.
 template <int N, class Work>
 FN void each(Work work) {
-  UNROLL_ON_GPU(SLOTS<N>) for (int slot = 0; slot < SLOTS<N>; slot++) {
+  // Unrolling keeps Owned values in registers, where long arrays would not fit anyway.
+  UNROLL_ON_GPU(TEAM == 1 || SLOTS<N> <= 8 ? SLOTS<N> : 1) for (int slot = 0; slot < SLOTS<N>; slot++) {
     Item item = itemInSlot(slot);
     if (item < N) work(item);
   }

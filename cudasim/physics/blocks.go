@@ -1,11 +1,60 @@
 package physics
 
+import "github.com/simbench/simbench/cudasim/device"
+
 // block is the dofs of some whole trees, which share a matrix.
 type block struct{ First, Count int }
+
+// In place of a block, for what no dof moves and for what several blocks do.
+const (
+	noBlock  = -1
+	spanning = -2
+)
+
+// Up to this many dofs, one matrix is quicker than iterating over the contacts between several.
+const mostInOneBlock = 48
+
+// addBlocks packs the trees in order, into blocks of a warp's worth or of the largest tree's size.
+func (p *Plan) addBlocks(room int) {
+	var trees []block
+	largest := 0
+	for first := 0; first < len(p.dofs); first = p.dofs[first].SubtreeEnd {
+		trees = append(trees, block{first, p.dofs[first].SubtreeEnd - first})
+		largest = max(largest, trees[len(trees)-1].Count)
+	}
+	if room == 0 {
+		room = device.WarpSize
+		if len(p.dofs) <= mostInOneBlock {
+			room = mostInOneBlock
+		}
+	}
+	for _, t := range trees {
+		if last := len(p.blocks) - 1; last >= 0 && p.blocks[last].Count+t.Count <= max(room, largest) {
+			p.blocks[last].Count += t.Count
+		} else {
+			p.blocks = append(p.blocks, t)
+		}
+		for _, d := range p.dofs[t.First:][:t.Count] {
+			p.links[d.Link].Block = len(p.blocks) - 1
+		}
+	}
+}
 
 func (p *Plan) blockDofs() (most int) {
 	for _, b := range p.blocks {
 		most = max(most, b.Count)
 	}
 	return most
+}
+
+func (p *Plan) blockOf(dofs []int) int {
+	found := noBlock
+	for _, dof := range dofs {
+		own := p.links[p.dofs[dof].Link].Block
+		if found != noBlock && found != own {
+			return spanning
+		}
+		found = own
+	}
+	return found
 }

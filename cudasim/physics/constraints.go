@@ -8,6 +8,7 @@ import (
 )
 
 type constraintPlan struct {
+	rowPlan
 	couplings    []coupling
 	ballLimits   []ballLimit
 	softnesses   []softness
@@ -17,11 +18,40 @@ type constraintPlan struct {
 
 func (p *Plan) addConstraints() error {
 	p.addBallLimits()
-	return nil
+	return p.addRows()
+}
+
+func (p *Plan) limitsAct() bool {
+	return !p.model.Option.Disabled.Constraint && !p.model.Option.Disabled.Limit
+}
+
+func (p *Plan) frictionActs() bool {
+	return !p.model.Option.Disabled.Constraint && !p.model.Option.Disabled.FrictionLoss
+}
+
+func (p *Plan) anyCoupling(has func(coupling) bool) bool {
+	return slices.ContainsFunc(p.couplings, has)
+}
+
+// contactDim is 6 only if some contact resists spinning or rolling.
+func (p *Plan) contactDim() int {
+	if p.anyCoupling(func(c coupling) bool { return c.TurningFriction[0] > 0 }) {
+		return 6
+	}
+	return 3
 }
 
 func (p *Plan) writeConstraints(h *device.Header) {
 	option := p.model.Option
+	h.Constant("SOLVER", int(option.Solver))
+	h.Constant("ELLIPTIC", option.Elliptic)
+	h.Constant("IMPRATIO", option.ImpRatio)
+	h.Constant("WARM_START", !option.Disabled.WarmStart)
+	h.Constant("CONTACT_DIM", p.contactDim())
+	h.Constant("HAS_UNEVEN_FRICTION", p.anyCoupling(func(c coupling) bool { return c.SideFriction != c.Friction }))
+	h.Constant("HAS_FRICTION_SOFTNESS", p.anyCoupling(func(c coupling) bool { return c.FrictionSoftness != c.Softness }))
+
+	h.Constant("HAS_FRICTION_LOSS", slices.ContainsFunc(p.dofs, func(d dof) bool { return d.FrictionBand > 0 }))
 	h.Constant("BALL_LIMITS", len(p.ballLimits))
 	h.Constant("LIMIT_SIDES", p.limitSides)
 	h.Constant("MAX_CONTACTS", p.maxContacts)
@@ -36,4 +66,5 @@ func (p *Plan) writeConstraints(h *device.Header) {
 	device.Table(h, "couplings", p.couplings)
 	device.Table(h, "ballLimits", p.ballLimits)
 	device.Table(h, "softnesses", p.softnesses)
+	p.writeRows(h)
 }

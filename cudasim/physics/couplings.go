@@ -1,6 +1,10 @@
 package physics
 
-import "github.com/simbench/simbench/cudasim/mjcf"
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/simbench/simbench/cudasim/mjcf"
+)
 
 // minFriction is MuJoCo's mjMINMU.
 const minFriction = 1e-5
@@ -8,10 +12,14 @@ const minFriction = 1e-5
 // coupling is how the contacts of a pair of geoms act, or the limit of a ball joint.
 type coupling struct {
 	FirstLink, SecondLink uint16
+	FirstBody, SecondBody uint16
 	Margin                float64
-	Friction              float64 // 0 for none
-	InverseWeight         float64 // of each of the four rows, before impedance
-	Softness              int
+	// Friction is 0 along the axes that condim leaves out.
+	Friction, SideFriction     float64
+	TurningFriction            mgl64.Vec3
+	Rows                       uint8   // as MuJoCo counts them
+	InverseWeight              float64 // of the normal's row or of each edge, before impedance
+	Softness, FrictionSoftness int
 }
 
 type ballLimit struct {
@@ -40,33 +48,45 @@ func (p *Plan) couple(pair mjcf.Pair) {
 	first, second := p.model.Geoms[pair.Geoms[0]].Body, p.model.Geoms[pair.Geoms[1]].Body
 	weight := p.model.Bodies[first].InvWeight[0] + p.model.Bodies[second].InvWeight[0]
 	added := coupling{
-		FirstLink: uint16(p.mounts[first].Link), SecondLink: uint16(p.mounts[second].Link),
-		Margin: pair.Margin, Softness: p.softnessIndex(pair.Softness), InverseWeight: 4 * weight,
+		FirstLink: uint16(p.mounts[first].Link), SecondLink: uint16(p.mounts[second].Link), FirstBody: uint16(first), SecondBody: uint16(second),
+		Margin: pair.Margin, Rows: uint8(pair.ConDim), Softness: p.softnessIndex(pair.Softness), InverseWeight: weight,
 	}
-	if pair.ConDim > 1 {
-		added.Friction = max(pair.Friction[0], minFriction)
-		mu2 := added.Friction * added.Friction
-		added.InverseWeight = weight * (1 + mu2) * 2 * mu2 / p.model.Option.ImpRatio
+	var friction [5]float64
+	for axis := range pair.ConDim - 1 {
+		friction[axis] = max(pair.Friction[axis], minFriction)
 	}
-	p.noteStiffness(added, weight)
+	added.Friction, added.SideFriction, added.TurningFriction = friction[0], friction[1], mgl64.Vec3(friction[2:])
+	added.FrictionSoftness = added.Softness
+	option, stiffest := &p.model.Option, weight
+	switch mu2 := added.Friction * added.Friction; {
+	case pair.ConDim == 1:
+	case option.Elliptic:
+		stiffest = weight / max(1, option.ImpRatio)
+		if pair.FrictionRef != [2]float64{} {
+			added.FrictionSoftness = p.softnessIndex(mjcf.Softness{Ref: pair.FrictionRef, Imp: pair.Softness.Imp})
+		}
+	default:
+		added.Rows, added.InverseWeight = uint8(2*(pair.ConDim-1)), weight*(1+mu2)*2*mu2/option.ImpRatio
+		stiffest = added.InverseWeight / float64(added.Rows)
+	}
+	p.noteStiffness(added.Softness, stiffest, weight)
 	p.couplings = append(p.couplings, added)
 }
 
 // addBallLimits appends to the couplings, since a ball joint's limit is solved as a contact.
 func (p *Plan) addBallLimits() {
 	for id, joint := range p.model.Joints {
-		if joint.Type != mjcf.Ball || !joint.Limit.Limited {
+		if joint.Type != mjcf.Ball || !joint.Limit.Limited || !p.limitsAct() {
 			continue
 		}
 		link := p.jointLinks[id]
 		p.ballLimits = append(p.ballLimits, ballLimit{link, joint.Limit.Range[1] - joint.Margin})
 		weight := p.model.Dofs[joint.FirstDof].InvWeight
-		added := coupling{
-			FirstLink: uint16(p.links[link].Parent), SecondLink: uint16(link),
-			InverseWeight: 4 * weight, Softness: p.softnessIndex(joint.Softness),
-		}
-		p.noteStiffness(added, weight)
-		p.couplings = append(p.couplings, added)
+		softness := p.softnessIndex(joint.Softness)
+		p.noteStiffness(softness, weight, weight)
+		p.couplings = append(p.couplings, coupling{
+			FirstLink: uint16(p.links[link].Parent), SecondLink: uint16(link), Rows: 1, InverseWeight: weight, Softness: softness, FrictionSoftness: softness,
+		})
 		p.maxContacts++
 	}
 }

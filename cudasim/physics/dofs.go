@@ -22,6 +22,9 @@ type dof struct {
 	Lower, Upper  float64 // where the limit starts to act, margin included
 	InverseWeight float64
 	Softness      int
+
+	// Its friction grows with the residual up to FrictionBand, which is 0 for none.
+	FrictionBand, FrictionWeight, FrictionDamping float64
 }
 
 type quaternion struct{ Qpos, Dof int }
@@ -61,13 +64,19 @@ func (p *Plan) newDof(link int, joint *mjcf.Joint, k int) dof {
 		}
 	}
 	d.Lower, d.Upper = bounds(mjcf.Limit{})
-	if joint.Limit.Limited && joint.Type != mjcf.Ball {
+	if joint.Limit.Limited && joint.Type != mjcf.Ball && p.limitsAct() {
 		d.Lower, d.Upper = joint.Limit.Range[0]+joint.Margin, joint.Limit.Range[1]-joint.Margin
 		d.Softness = p.softnessIndex(joint.Softness)
 		p.limitSides = max(p.limitSides, 1)
 		if d.Lower > d.Upper {
 			p.limitSides = 2
 		}
+	}
+	if joint.FrictionLoss > 0 && p.frictionActs() {
+		index := p.softnessIndex(joint.FrictionSoftness)
+		soft := p.softnesses[index]
+		d.FrictionWeight = soft.MinImpedance / max((1-soft.MinImpedance)*d.InverseWeight, mjcf.MinValue)
+		d.FrictionBand, d.FrictionDamping = joint.FrictionLoss/d.FrictionWeight, soft.Damping
 	}
 	return d
 }

@@ -26,6 +26,8 @@ type Tuning struct {
 	FastContacts int
 	// ResidentWarps is the occupancy to compile for.
 	ResidentWarps int
+	// BlockDofs is the most dofs with which several trees share one matrix.
+	BlockDofs int
 }
 
 // Plan is all that can be worked out once for a model: the tables that its kernels are built on.
@@ -47,24 +49,24 @@ type Plan struct {
 // NewPlan lays a model out for a GPU or for the CPU. An *mjcf.Error names what it cannot simulate.
 func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning) (*Plan, error) {
 	defer span.Begin("cudasim.physics", "NewPlan").End()
-	if min(tuning.Team, tuning.FastContacts, tuning.ResidentWarps) < 0 {
+	if min(tuning.Team, tuning.FastContacts, tuning.ResidentWarps, tuning.BlockDofs) < 0 {
 		return nil, fmt.Errorf("tuning %+v has a negative field", tuning)
 	}
 	p := &Plan{model: model, tree: newTree(model), constraintPlan: constraintPlan{softnessRows: map[mjcf.Softness]int{}}}
 	p.addDofs()
+	p.addBlocks(tuning.BlockDofs)
 	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors} {
 		if err := add(); err != nil {
 			return nil, err
 		}
 	}
-	p.blocks = []block{{0, len(p.dofs)}}
 	p.tune(onGPU, tuning)
 	return p, nil
 }
 
 func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	// A lane for each dof, except where one lane can hold the whole world in its registers.
-	team := min(device.WarpSize, max(4, 1<<bits.Len(uint(len(p.dofs)-1))))
+	team := min(device.WarpSize, max(4, 1<<bits.Len(uint(p.blockDofs()-1))))
 	if len(p.dofs) <= 4 && p.maxContacts == 0 {
 		team = 1
 	}
@@ -72,6 +74,7 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	if !onGPU {
 		wanted.Team, fast = 1, max(256, fast)
 	}
+	p.tuning.BlockDofs = p.blockDofs()
 	p.tuning.Team = cmp.Or(wanted.Team, team)
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
 	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, p.residentWarps())
@@ -80,10 +83,10 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 // residentWarps trades registers for occupancy, by how much of the Hessian a lane holds.
 // The steps were measured on an H100.
 func (p *Plan) residentWarps() int {
-	switch n := len(p.dofs); {
+	switch n := p.blockDofs(); {
 	case p.tuning.Team == 1 || p.float64 || n > 2*p.tuning.Team:
 		return 8
-	case n > 40:
+	case n > 40 || len(p.blocks) > 1:
 		return 12
 	case n > p.tuning.Team:
 		return 16

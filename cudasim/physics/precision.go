@@ -16,11 +16,11 @@ const minTolerance = 1e-6
 // States are stored as float32 either way.
 func (p *Plan) Float64() bool { return p.float64 }
 
-func (p *Plan) noteStiffness(added coupling, bodyWeight float64) {
-	soft := p.softnesses[added.Softness]
+// noteStiffness takes the inverse weight of all of a constraint's rows together, and of its bodies.
+func (p *Plan) noteStiffness(softness int, inverseWeight, bodyWeight float64) {
+	soft := p.softnesses[softness]
 	impedance := max(soft.MinImpedance, soft.MaxImpedance)
-	fourRows := added.InverseWeight / 4 * (1 - impedance) / impedance
-	p.float64 = p.float64 || fourRows < minCompliance*bodyWeight || bodyWeight < mjcf.MinValue
+	p.float64 = p.float64 || inverseWeight*(1-impedance)/impedance < minCompliance*bodyWeight || bodyWeight < mjcf.MinValue
 }
 
 func (p *Plan) bytesPerReal() int {
@@ -30,8 +30,11 @@ func (p *Plan) bytesPerReal() int {
 	return 4
 }
 
-// contactBytes is the size of a Contact in world.cuh.
-func (p *Plan) contactBytes() int { return 28 * p.bytesPerReal() }
+// contactBytes is the size of a Contact in contact.cuh.
+func (p *Plan) contactBytes() int {
+	n := p.contactDim()
+	return (13 + 3*n + n*(n+1)/2) * p.bytesPerReal()
+}
 
 func (p *Plan) tolerance() float64 {
 	if p.float64 {

@@ -20,16 +20,16 @@ func (p *Plan) softnessIndex(s mjcf.Softness) int {
 		return index
 	}
 	p.softnessRows[s] = len(p.softnesses)
-	p.softnesses = append(p.softnesses, newSoftness(s, p.model.Option.Timestep))
+	p.softnesses = append(p.softnesses, newSoftness(s, unless(p.model.Option.Disabled.RefSafe, 2*p.model.Option.Timestep)))
 	return len(p.softnesses) - 1
 }
 
-func newSoftness(s mjcf.Softness, timestep float64) softness {
+func newSoftness(s mjcf.Softness, leastTimeConstant float64) softness {
 	unit := func(x float64) float64 { return mgl64.Clamp(x, 0.0001, 0.9999) }
 	out := softness{MinImpedance: unit(s.Imp[0]), MaxImpedance: unit(s.Imp[1]), Midpoint: unit(s.Imp[3]), Power: max(1, s.Imp[4])}
 	top := out.MaxImpedance
 	if s.Ref[0] > 0 {
-		timeConstant, dampingRatio := max(s.Ref[0], 2*timestep), s.Ref[1]
+		timeConstant, dampingRatio := max(s.Ref[0], leastTimeConstant), s.Ref[1]
 		out.Stiffness = 1 / max(mjcf.MinValue, top*top*timeConstant*timeConstant*dampingRatio*dampingRatio)
 		out.Damping = 2 / (top * timeConstant)
 	} else {

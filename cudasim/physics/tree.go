@@ -17,6 +17,7 @@ const (
 // link is a joint with all that it moves last; see world.cuh.
 type link struct {
 	Parent, Tree       int
+	Block              int // of its dofs, or noBlock
 	SubtreeSize        int // links, itself included; they follow it
 	Type               mjcf.JointType
 	FirstQpos          int
@@ -47,7 +48,7 @@ type tree struct {
 
 func newTree(m *mjcf.Model) tree {
 	t := tree{
-		links:  []link{{Type: fixedJoint, Orientation: mgl64.QuatIdent(), PrincipalAxes: mgl64.QuatIdent()}},
+		links:  []link{{Type: fixedJoint, Block: noBlock, Orientation: mgl64.QuatIdent(), PrincipalAxes: mgl64.QuatIdent()}},
 		mounts: []Mount{{Pose: mjcf.Identity()}},
 		trees:  []treeRoot{{}},
 	}
@@ -93,7 +94,7 @@ func (t *tree) addLink(m *mjcf.Model, joint mjcf.Joint, on Mount) Mount {
 // addMocap adds a link whose pose the kernels find after the joints' positions.
 func (t *tree) addMocap(m *mjcf.Model, mocap int) Mount {
 	last := t.links[len(t.links)-1]
-	l := link{Type: mocapJoint, FirstQpos: len(m.Qpos0) + mocapSize*mocap, FirstDof: last.FirstDof + last.DofCount, Orientation: mgl64.QuatIdent()}
+	l := link{Type: mocapJoint, Block: noBlock, FirstQpos: len(m.Qpos0) + mocapSize*mocap, FirstDof: last.FirstDof + last.DofCount, Orientation: mgl64.QuatIdent()}
 	return Mount{t.add(l), mjcf.Identity()}
 }
 

@@ -1,119 +1,78 @@
-// MuJoCo's soft constraints. A row costs weight * residual^2 / 2 while its residual, J qacc - aref,
-// is negative. No Jacobian is stored: a contact reads the motion of its two links.
+// All of a step's constraints: the rows of single dofs, the stored rows, and the contacts.
 #pragma once
-#include "contact_list.cuh"
+#include "contacts.cuh"
+#include "rows.cuh"
 
-// The impedance, from 0 to 1, at a depth inside the margin.
-FN real impedance(int softness, real depth) {
-  real x = lesser(depth * softnesses.inverseWidth[softness], 1);
-  real midpoint = softnesses.midpoint[softness], power = softnesses.power[softness];
-  bool rising = x <= midpoint;
-  real span = rising ? midpoint : 1 - midpoint, along = rising ? x : 1 - x;
-  real curve = along * (ONLY_QUADRATIC_IMPEDANCE ? along / span : pow(along / span, power - 1));
-  real low = softnesses.minImpedance[softness];
-  return low + (rising ? curve : 1 - curve) * (softnesses.maxImpedance[softness] - low);
-}
-
-struct Softened {
-  real weight;
-  real spring;   // the residual's share from the depth
-  real damping;  // and its share from a unit of velocity
-};
-
-FN Softened soften(int softness, real depth, real inverseWeight) {
-  real d = impedance(softness, depth);
-  return {d / greater((1 - d) * inverseWeight, MIN_VALUE), -softnesses.stiffness[softness] * d * depth, softnesses.damping[softness]};
-}
-
-// The limit of a hinge or a slide. Its Jacobian is +-1 on its own dof.
-struct Limit {
+// The limit of a hinge or a slide, or a dof's friction. Its Jacobian is +-1 on its own dof.
+struct DofRow {
   real sign, weight, residual;
+  real force;  // under PGS
 };
 
 struct Constraints {
   ContactList contacts;
-  PerDof<Limit> limits[atLeastOne(LIMIT_SIDES)];
+  PerDof<DofRow> dofRows[atLeastOne(LIMIT_SIDES + HAS_FRICTION_LOSS)];  // the limits, then friction
   int rows;
 };
 
 // Only the nearer end of a range can act, unless a margin spans it and LIMIT_SIDES is 2.
-FN int prepareLimits(const World& w, Constraints& constraints) {
-  int rows = 0;
-  UNROLL for (int side = 0; side < LIMIT_SIDES; side++) {
-    eachDof([&](Dof dof) {
-      real q = w.qpos[dofs.qpos[dof]];
-      real below = dofs.lower[dof] - q, above = q - dofs.upper[dof];
-      bool lower = LIMIT_SIDES == 2 ? side == 0 : below > above;
-      real depth = lower ? below : above, sign = lower ? 1 : -1;
-      Limit limit = {0, 0, 1};
-      if (depth > 0) {
-        Softened soft = soften(dofs.softness[dof], depth, dofs.inverseWeight[dof]);
-        limit = {sign, soft.weight, sign * (w.qacc[dof] + soft.damping * w.qvel[dof]) + soft.spring};
-        rows++;
-      }
-      constraints.limits[side][dof] = limit;
-    });
-  }
-  return rows;
+FN DofRow limitRow(const World& w, int dof, int side) {
+  real q = w.qpos[dofs.qpos[dof]];
+  real below = dofs.lower[dof] - q, above = q - dofs.upper[dof];
+  bool lower = LIMIT_SIDES == 2 ? side == 0 : below > above;
+  real depth = lower ? below : above, sign = lower ? 1 : -1;
+  if (!(depth > 0)) return {0, 0, 1};
+  Softened soft = soften(dofs.softness[dof], depth, dofs.inverseWeight[dof]);
+  return {sign, soft.weight, sign * (w.qacc[dof] + soft.damping * w.qvel[dof]) - soft.stiffness * depth};
 }
 
-FN bool isAngular(const Contact& contact) { return BALL_LIMITS > 0 && contact.pair >= NPAIR; }
-
-// What a link's motion, or a dof's, does at the contact.
-FN Vec3 motionAt(const World& w, const Contact& contact, int link, Spatial motion) {
-  return isAngular(contact) ? motion.angular : pointVelocity(motion, fromTreeOrigin(w, link, contact.position));
+FN DofRow frictionRow(const World& w, int dof) {
+  if (dofs.frictionBand[dof] == 0) return {0, 0, 1};
+  return {1, dofs.frictionWeight[dof], w.qacc[dof] + dofs.frictionDamping[dof] * w.qvel[dof]};
 }
 
-// The residual's share from the motions of the contact's links.
-FN Vec3 relativeMotion(const World& w, const Contact& contact, Spatial first, Spatial second) {
-  Vec3 relative = ONE_TREE ? motionAt(w, contact, 1, second + -1 * first)
-                           : motionAt(w, contact, contact.second, second) - motionAt(w, contact, contact.first, first);
-  return {dot(contact.normal, relative), contact.friction * dot(contact.tangent, relative),
-          contact.friction * dot(cross(contact.normal, contact.tangent), relative)};
+// Calls work(row, zone) on the rows of one dof.
+template <class Rows, class Work>
+FN void eachRowOfDof(Rows& constraints, Dof dof, Work work) {
+  UNROLL for (int side = 0; side < LIMIT_SIDES; side++) work(constraints.dofRows[side][dof], Pushing{});
+  if constexpr (HAS_FRICTION_LOSS) work(constraints.dofRows[LIMIT_SIDES][dof], Band{-dofs.frictionBand[dof], dofs.frictionBand[dof]});
 }
 
-// The four rows' values, from those along the normal and the scaled tangents.
-FN Quad edges(Vec3 v) { return {v.x + v.y, v.x - v.y, v.x + v.z, v.x - v.z}; }
-
-// The force, in the world's axes, of the four rows' forces.
-FN Vec3 pyramidForce(const Contact& contact, Quad rows) {
-  const real* f = rows.at;
-  return (f[0] + f[1] + f[2] + f[3]) * contact.normal + contact.friction * (f[0] - f[1]) * contact.tangent +
-         contact.friction * (f[2] - f[3]) * cross(contact.normal, contact.tangent);
-}
-
-// MuJoCo's choice of first tangent, which matters because a pyramid is not round.
-FN Vec3 chooseTangent(Vec3 normal, Vec3 hint) {
-  if (dot(hint, hint) == 0) hint = fabs(normal.y) < 0.5f ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
-  return normalize(cross(cross(normal, hint), normal));
-}
-
-// Completes what collision left of each contact, and returns the lane's count of MuJoCo's rows.
-FN int prepareContacts(World& w, const ContactList& contacts) {
-  int rows = 0;
-  contacts.shareOut([&](Contact& stored) {
-    Contact contact = stored;
-    int pair = contact.pair;
-    contact.first = couplings.firstLink[pair], contact.second = couplings.secondLink[pair];
-    contact.friction = couplings.friction[pair];
-    contact.tangent = chooseTangent(contact.normal, contact.tangent);
-    Softened soft = soften(couplings.softness[pair], couplings.margin[pair] - contact.residual.x, couplings.inverseWeight[pair]);
-    auto motion = [&](int link) { return w.acceleration[link] + soft.damping * w.setup.velocity[link]; };
-    contact.residual = relativeMotion(w, contact, motion(contact.first), motion(contact.second)) + Vec3{soft.spring};
-    contact.weight = soft.weight;
-    stored = contact;
-    rows += contact.friction > 0 ? 4 : 1;
+// Calls work(dof, row, term) on the lane's rows of single dofs.
+template <class Rows, class Work>
+FN void eachDofRow(const World& w, Rows& constraints, Work work) {
+  eachDof([&](Dof dof) {
+    eachRowOfDof(constraints, dof, [&](auto& row, auto zone) { work(dof, row, makeRow(zone, row.weight, row.residual, row.sign * w.search[dof])); });
   });
-  return rows;
+}
+
+// Calls work on the lane's share of the cost's terms.
+template <class Work>
+FN void eachTerm(const World& w, const Constraints& constraints, Work work) {
+  eachDofRow(w, constraints, [&](Dof, DofRow, auto term) { work(term); });
+  each<STORED_ROWS>([&](Item index) { work(termOf(w.rows[index])); });
+  constraints.contacts.shareOut([&](const Contact& contact) { coneOf(contact).eachTerm(work); });
 }
 
 FN void prepareConstraints(World& w, Constraints& constraints) {
-  constraints.rows = team::sum(prepareLimits(w, constraints) + prepareContacts(w, constraints.contacts));
+  int rows = 0;
+  eachDof([&](Dof dof) {
+    UNROLL for (int kind = 0; kind < LIMIT_SIDES + HAS_FRICTION_LOSS; kind++) {
+      DofRow row = kind < LIMIT_SIDES ? limitRow(w, dof, kind) : frictionRow(w, dof);
+      constraints.dofRows[kind][dof] = row;
+      rows += row.sign != 0;
+    }
+  });
+  rows += prepareContacts(w, constraints.contacts);
+  constraints.rows = team::sum(rows + prepareRows(w));
 }
 
-// The total force of a contact on its second link.
-FN Vec3 contactForce(const Contact& contact) {
-  Quad rows = edges(contact.residual);
-  UNROLL for (real& row : rows.at) row = -contact.weight * lesser(row, 0);
-  return pyramidForce(contact, rows);
+// The force of the row of a solved limit, the lower end's if both act.
+FN real limitForce(const Constraints& constraints, Dof dof) {
+  real force = 0;
+  UNROLL for (int side = LIMIT_SIDES - 1; side >= 0; side--) {
+    DofRow row = constraints.dofRows[side][dof];
+    if (row.sign != 0) force = SOLVER == PGS ? row.force : makeRow(Pushing{}, row.weight, row.residual, 0).force();
+  }
+  return force;
 }

@@ -48,10 +48,8 @@ FN void eachSlotOf(int first, int end, Work work) {
 }
 
 // The matrix whose entry for a dof and an ancestor is momentum . axis, plus a diagonal.
-FN void buildFromTree(const World& w, Block block, Matrix& matrix, const PerDof<Spatial>& momentum, const PerDof<real>& diagonal) {
-  Owned<Spatial, BLOCK_DOFS> ownMomentum = {};
-  Owned<real, BLOCK_DOFS> ownDiagonal = {};
-  eachDofOf(block, [&](Dof dof) { ownMomentum[dof.row] = momentum[dof], ownDiagonal[dof.row] = diagonal[dof]; });
+FN void buildFromTree(const World& w, Block block, Matrix& matrix, const Owned<Spatial, BLOCK_DOFS>& momentum,
+                      const Owned<real, BLOCK_DOFS>& diagonal) {
   eachColumnFrom(0, [&](int j) {
     // A short block's spare columns repeat its first dof, which moves none of their rows.
     int dof = block.first + (BLOCKS == 1 || j < block.count ? j : 0);
@@ -59,10 +57,17 @@ FN void buildFromTree(const World& w, Block block, Matrix& matrix, const PerDof<
     int end = dofs.subtreeEnd[dof] - block.first;
     matrix.columns[j] = {};
     eachSlotOf(j, end, [&](Item i) {
-      real entry = addDot(i == j ? ownDiagonal[i] : 0, ownMomentum[i], axis);
+      real entry = addDot(i == j ? diagonal[i] : 0, momentum[i], axis);
       if (i < end) matrix.columns[j][i] = entry;
     });
   });
+}
+
+FN void buildFromTree(const World& w, Block block, Matrix& matrix, const PerDof<Spatial>& momentum, const PerDof<real>& diagonal) {
+  Owned<Spatial, BLOCK_DOFS> ownMomentum = {};
+  Owned<real, BLOCK_DOFS> ownDiagonal = {};
+  eachDofOf(block, [&](Dof dof) { ownMomentum[dof.row] = momentum[dof], ownDiagonal[dof.row] = diagonal[dof]; });
+  buildFromTree(w, block, matrix, ownMomentum, ownDiagonal);
 }
 
 FN Column columnOf(Block block, const PerDof<real>& values) {

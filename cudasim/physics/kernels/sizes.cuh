@@ -7,9 +7,11 @@
 
 constexpr int atLeastOne(int n) { return n > 0 ? n : 1; }
 
+// In place of the block of a constraint that several blocks move. What none moves has -1.
+constexpr int SPANNING = -2;
+
 struct Block {
   int index, first, count;
-  FN bool holds(int dof) const { return BLOCKS == 1 || unsigned(dof - first) < unsigned(count); }
 };
 
 struct Dof : Item {

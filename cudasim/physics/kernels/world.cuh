@@ -4,30 +4,13 @@
 // which carries the mass and geoms of the bodies that it moves last. Link 0 is the world.
 // Spatial vectors have the world's axes and are taken about the root of their tree.
 #pragma once
+#include "contact.cuh"
 #include "mechanisms.cuh"
 #include "shapes.cuh"
 #include "tree.cuh"
 
 // A mocap body is a link without dofs, and the root of a tree.
 enum JointType { FREE, BALL, SLIDE, HINGE, FIXED, MOCAP };
-
-// Four constraint rows, the edges of a friction pyramid: normal +- friction * each tangent.
-// Without friction they coincide, and each has a quarter of the weight.
-// A ball joint's limit is a frictionless contact that acts on angular motion.
-struct alignas(16) Contact {
-  Vec3 position;                 // in collision coordinates
-  unsigned short first, second;  // links; the normal points from the first to the second
-  Symmetric3 stiffness;          // second derivative of the cost by the relative acceleration
-  Vec3 newForce;                 // force on the second link that the gradient does not hold yet
-  Vec3 residual;                 // J qacc - aref along the normal and the scaled tangents
-  Vec3 normal;
-  real weight;  // 1 / R of each row
-  Vec3 tangent;
-  real friction;
-  Vec3 slope;  // the residual's rate along the search direction
-  int pair;    // row of the pairs table, where ball limits follow the NPAIR pairs of geoms
-};
-static_assert(sizeof(Contact) == CONTACT_BYTES, "the host sizes the spill slabs");
 
 // What a link, or its subtree, weighs and needs. The padding avoids bank conflicts.
 struct Load {
@@ -72,10 +55,11 @@ struct alignas(16) World {
     } setup;
     struct {
       Quad factor[BLOCKS][columnBase(BLOCK_DOFS - 1) + QUADS];
-      Quad jacobian[3][QUADS];  // of one contact
+      Quad jacobian[CONTACT_DIM][QUADS];  // of one contact
     } solver;
   };
 
+  StoredRow rows[atLeastOne(STORED_ROWS)];
   Contact contacts[atLeastOne(FAST_CONTACTS)];
 };
 

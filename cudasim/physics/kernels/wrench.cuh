@@ -16,7 +16,7 @@ FN Spatial jointWrench(const World& w, const Constraints& constraints, int link)
   int size = links.subtreeSize[link];
   constraints.contacts.inTurn(0, constraints.contacts.touching, [&](const Contact& contact) {
     real sign = real(inSubtree(contact.first, link, size)) - real(inSubtree(contact.second, link, size));
-    if (sign != 0) wrench = addForceAt(wrench, sign * contactForce(contact), fromTreeOrigin(w, link, contact.position));
+    if (sign != 0) wrench = addForceAt(wrench, sign * contactWrench(contact).linear, fromTreeOrigin(w, link, contact.position));
   });
   Quat intoLink = inverse(w.orientation[link]);
   return {rotate(intoLink, addCross(wrench.angular, wrench.linear, w.position[link])), rotate(intoLink, wrench.linear)};

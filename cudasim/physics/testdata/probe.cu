@@ -19,13 +19,13 @@ KERNEL(probe, ProbeArgs, World) {
   placeTendons(w);
   Constraints constraints = {{w.contacts}};
   collide(w, state, item, constraints.contacts);
-  constraints.contacts.shareOut([&](Contact& contact) { contact.slope.x = contact.residual.x; });  // the distance
+  constraints.contacts.shareOut([&](Contact& contact) { contact.slope.at[0] = contact.residual.at[0]; });  // the distance
   prepareConstraints(w, constraints);
   team::sync();
   if (team::leader()) {
     float* out = args.contacts + item * MAX_CONTACTS * 11;
     constraints.contacts.inTurn(0, constraints.contacts.touching, [&](const Contact& contact) {
-      out[0] = contact.slope.x, out[10] = contact.friction > 0 ? contact.weight : 4 * contact.weight;
+      out[0] = contact.slope.at[0], out[10] = contact.weight;
       store(out + 1, contact.position + collisionOrigin(w)), store(out + 4, contact.normal), store(out + 7, contact.tangent);
       out += 11;
     });
