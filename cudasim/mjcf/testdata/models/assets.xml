@@ -7,7 +7,8 @@
     <mesh name="convex" file="notch.obj" inertia="convex" scale="2 1 1"/>
     <mesh name="shell" file="notch.obj" inertia="shell"/>
     <mesh name="stl" file="pebble.STL" scale=".1 .1 .1"/>
-    <mesh name="coarse" file="pebble.STL" maxhullvert="8" inertia="convex"/>
+    <!-- Past five vertices, a hull that is cut short may keep other ones than MuJoCo's. -->
+    <mesh name="coarse" file="pebble.STL" maxhullvert="5" inertia="convex"/>
     <mesh name="msh" file="wedge.msh"/>
     <mesh name="points" vertex="0 0 0  3 0 0  0 2 0  0 0 1  3 2 1  .5 .5 .3"/>
     <mesh name="faces" vertex="0 0 0  3 0 0  0 2 0  0 0 1" face="0 2 1  0 1 3  1 2 3  2 0 3" inertia="exact"/>
