@@ -71,12 +71,6 @@ func (p *Plan) addHull(mesh *mjcf.Mesh) {
 	for i, vertex := range shape.vertices {
 		shape.vertices[i] = vertex.Sub(box.centre)
 	}
-	neighbours := make([][]int, len(shape.vertices))
-	for _, triangle := range shape.triangles {
-		for k, vertex := range triangle {
-			neighbours[vertex] = append(neighbours[vertex], triangle[(k+1)%3])
-		}
-	}
 	normals, outlines, facesAt := shape.faces()
 	for _, outline := range outlines {
 		p.faceCorners = max(p.faceCorners, len(outline))
@@ -84,8 +78,29 @@ func (p *Plan) addHull(mesh *mjcf.Mesh) {
 	p.hullBounds = append(p.hullBounds, box)
 	p.hulls = append(p.hulls, hull{
 		Vertices: p.bulk.addPoints(shape.vertices), Normals: p.bulk.addPoints(normals), Starts: p.bulk.addInts(shape.starts()...),
-		Neighbours: p.bulk.addLists(neighbours), FacesAt: p.bulk.addLists(facesAt), Outlines: p.bulk.addLists(outlines),
+		Neighbours: p.bulk.addLists(shape.neighbours(outlines)), FacesAt: p.bulk.addLists(facesAt), Outlines: p.bulk.addLists(outlines),
 	})
+}
+
+// neighbours lists the vertices that share an edge with each vertex, those across a face last.
+func (p polyhedron) neighbours(outlines [][]int) [][]int {
+	onOutline := map[[2]int]bool{}
+	for _, outline := range outlines {
+		for k, vertex := range outline {
+			onOutline[[2]int{vertex, outline[(k+1)%len(outline)]}] = true
+		}
+	}
+	lists := make([][]int, len(p.vertices))
+	for _, wanted := range []bool{true, false} {
+		for _, triangle := range p.triangles {
+			for k, vertex := range triangle {
+				if next := triangle[(k+1)%3]; onOutline[[2]int{vertex, next}] == wanted {
+					lists[vertex] = append(lists[vertex], next)
+				}
+			}
+		}
+	}
+	return lists
 }
 
 // starts returns the vertex furthest toward the middle of each bin of the compass.

@@ -53,8 +53,7 @@ func chooseMethod(a, b mjcf.GeomType, hasMargin bool, option mjcf.Option) method
 	}
 }
 
-// touches returns the most contacts that a pair can have, and about how many it has at rest
-// where that is more than one.
+// touches returns the most contacts that a pair can have, and about how many it has at rest.
 func (p *Plan) touches(touching plannedPair) (most, resting int) {
 	a, b := &p.model.Geoms[touching.Geoms[0]], &p.model.Geoms[touching.Geoms[1]]
 	switch {
@@ -63,6 +62,9 @@ func (p *Plan) touches(touching plannedPair) (most, resting int) {
 		row := p.geomRows[touching.Geoms[1]]
 		cell, width := p.fields[p.solids[p.geomRows[touching.Geoms[0]]].Asset].Cell, 2*(p.solids[row].Size.Len()+p.geoms[row].Radius)
 		most = int(min(fieldTouches, 2*(math.Floor(1.001*width/cell[0])+2)*(math.Floor(1.001*width/cell[1])+2)))
+		if isRound(b.Type) {
+			return most, most / 8
+		}
 		return most, most / 3
 	case a.Type == mjcf.Sphere || b.Type == mjcf.Sphere || b.Type == mjcf.Ellipsoid:
 		return 1, 1

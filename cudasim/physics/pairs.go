@@ -91,7 +91,7 @@ func (p *Plan) expectContacts(resting map[int]int) int {
 	extra := make([][]int, len(p.trees))
 	for id, contacts := range resting {
 		tree := p.links[p.mounts[p.model.Geoms[id].Body].Link].Tree
-		extra[tree] = append(extra[tree], contacts-1)
+		extra[tree] = append(extra[tree], max(0, contacts-1))
 	}
 	expected := max(8, len(resting)+4) + 3*(len(p.trees)-2)
 	for _, counts := range extra {

@@ -16,7 +16,7 @@ Array = NDArray[np.float64]
 FOLDER = Path(__file__).parent / "collision"
 FIXED = 2  # geoms of the world in pairs.xml
 # Poses of each pair of types, each geom's margin, and whether multiccd is on.
-VARIANTS = {"default": (40, 0.0, True), "margin": (12, 0.002, True), "single": (8, 0.0, False)}
+VARIANTS = {"default": (40, 0.0, True), "margin": (20, 0.002, True), "single": (10, 0.0, False)}
 
 
 def turned(quat: Array, turn: Array) -> Array:
@@ -66,6 +66,8 @@ def pair_arrays(poses: int, margin: float, multiccd: bool) -> dict[str, Array]:
     spec = mujoco.MjSpec.from_file(str(FOLDER / "pairs.xml"))
     for geom in spec.geoms:
         geom.margin = margin
+    # Without any margin or gap, MuJoCo's search for the depth of a box or a mesh in a prism stops short.
+    spec.geoms[1].gap = 1e-9
     spec.option.disableflags = 0 if multiccd else int(mujoco.mjtDisableBit.mjDSBL_MULTICCD)
     model = spec.compile()
     rng, data = np.random.default_rng(0), mujoco.MjData(model)

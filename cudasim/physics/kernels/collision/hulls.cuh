@@ -36,9 +36,9 @@ struct Hull {
     auto bin = [&](real x) { return int(lesser(greater(COMPASS / 2 + scale * x, 0), COMPASS - 1)); };
     int best = ints[hulls.starts[row] + (bin(direction.x) * COMPASS + bin(direction.y)) * COMPASS + bin(direction.z)];
     real height = dot(vertex(best), direction);
-    for (int from = -1; from != best;) {
+    ROLLED for (int from = -1; from != best;) {
       from = best;
-      for (int next : neighbours(from)) {
+      UNROLL_ON_GPU(2) for (int next : neighbours(from)) {
         real reached = dot(vertex(next), direction);
         if (reached > height) best = next, height = reached;
       }

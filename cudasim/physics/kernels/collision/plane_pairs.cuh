@@ -1,6 +1,6 @@
 // Contacts of any solid with the plane z = 0.
 #pragma once
-#include "solids.cuh"
+#include "faces.cuh"
 
 namespace collision {
 FN bool addOnPlane(Manifold& found, Vec3 point, real radius = 0) { return found.add(touchFrom({point.x, point.y, 0}, {0, 0, 1}, point.z - radius)); }
@@ -22,14 +22,32 @@ FN void cylinderOnPlane(Manifold& found, const Placed& cylinder, Vec3 down) {
   }
 }
 
-// The lowest vertex, and up to two of its neighbours that are not too near it.
+// The lowest vertex, and up to two more that are not too near it. MuJoCo takes them from its
+// neighbours, in an order of its own. That leaves a rounder face rocking, so there they are spread out.
 FN void meshOnPlane(Manifold& found, const Placed& mesh, Vec3 down, real reach) {
   int lowest = mesh.hull.furthest(down);
-  Vec3 first = mesh.hull.vertex(lowest);
-  if (!addOnPlane(found, mesh.point(first))) return;
-  for (int next : mesh.hull.neighbours(lowest)) {
-    Vec3 vertex = mesh.hull.vertex(next);
-    if (found.count < 3 && length(vertex - first) >= real(0.3) * reach) addOnPlane(found, mesh.point(vertex));
+  Vec3 first = mesh.point(mesh.hull.vertex(lowest));
+  if (!addOnPlane(found, first)) return;
+  auto counts = [&](Vec3 point) { return point.z < found.margin && length(point - first) >= real(0.3) * reach; };
+
+  Face face = faceToward(mesh, {0, 0, -1});
+  int touching = 0, start = 0;
+  ROLLED for (int i = 0; i < face.corners; i++) {
+    touching += counts(cornerOf(mesh, face, i));
+    if (mesh.hull.outline(face.index).from[i] == lowest) start = i;
+  }
+  if (touching > 3) {
+    ROLLED for (int i = 0, seen = 0; i < face.corners; i++) {
+      Vec3 corner = cornerOf(mesh, face, (start + i) % face.corners);
+      if (!counts(corner)) continue;
+      seen++;
+      if (seen == (touching + 2) / 3 || seen == touching + 1 - (touching + 2) / 3) addOnPlane(found, corner);
+    }
+    return;
+  }
+  ROLLED for (int next : mesh.hull.neighbours(lowest)) {
+    Vec3 vertex = mesh.point(mesh.hull.vertex(next));
+    if (found.count < 3 && counts(vertex)) addOnPlane(found, vertex);
   }
 }
 

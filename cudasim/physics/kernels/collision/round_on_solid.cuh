@@ -32,7 +32,7 @@ struct Approach {
   Vec3 onBox;
 };
 
-// The nearest of the ends that lie over a face or inside, and of the points nearest to each edge.
+// The nearest of the ends, and of the points nearest to each edge.
 FN Approach approachBox(Vec3 size, Shape axis) {
   Approach best = {};
   real least = FAR;
@@ -53,15 +53,15 @@ FN Approach approachBox(Vec3 size, Shape axis) {
   return best;
 }
 
-// How far the parameter can go from the nearest point, with the axis still over the face or the
-// edge that it leans on. It is zero for an axis that leans on none.
-FN real leaningLength(Vec3 size, Shape axis, Approach nearest) {
+// The parameter up to which the axis stays over the face or the edge that it leans on, or FAR if
+// it leans on none.
+FN real leaningEnd(Vec3 size, Shape axis, Approach nearest) {
   auto meets = [&](int k) { return real(fabs(along(nearest.onBox, k)) >= along(size, k)); };
   Vec3 walls = {meets(0), meets(1), meets(2)};
   // On each wall that the point is on, how fast the axis heads inward.
   Vec3 inward = -scaled(scaled(walls, signOf(nearest.onBox)), axis.halfAxis);
   int wallCount = walls.x + walls.y + walls.z, inwardCount = (inward.x > 0) + (inward.y > 0) + (inward.z > 0);
-  if (wallCount == 0 || (wallCount > 1 && inwardCount % wallCount == 0)) return 0;
+  if (wallCount == 0 || (wallCount > 1 && inwardCount % wallCount == 0)) return FAR;
 
   real way = -nearest.along;  // from an end over a face
   if (wallCount == 2) way = signOf(inward.x + inward.y + inward.z);
@@ -70,12 +70,12 @@ FN real leaningLength(Vec3 size, Shape axis, Approach nearest) {
     real toEdge = inwardCount == 1 ? 1 : -1, speed = along(toEdge * inward, largestAxis(toEdge * inward));
     way = 2 * square(speed) > dot(inward, inward) ? toEdge : -toEdge;
   }
-  real length = 1 - way * nearest.along;
+  real travel = 1 - way * nearest.along;
   UNROLL for (int k = 0; k < 3; k++) {
     real speed = way * along(axis.halfAxis, k), room = along(size, k) - signOf(speed) * along(nearest.onBox, k);
-    if (along(walls, k) == 0 || (wallCount > 1 && way * along(inward, k) > 0)) length = room < length * fabs(speed) ? room / fabs(speed) : length;
+    if (along(walls, k) == 0 || (wallCount > 1 && way * along(inward, k) > 0)) travel = room < travel * fabs(speed) ? room / fabs(speed) : travel;
   }
-  return way * length;
+  return nearest.along + way * travel;
 }
 
 // A capsule is two spheres: where it is nearest, and as far along as it lies on the box.
@@ -83,7 +83,7 @@ FN void roundOnBox(Manifold& found, Vec3 size, const Placed& round) {
   Shape axis = round.axis();
   Approach nearest = round.is(CAPSULE) ? approachBox(size, axis) : Approach{};
   if (!found.add(sphereOnBox(size, pointOn(axis, nearest.along), round.radius)) || !round.is(CAPSULE)) return;
-  real further = leaningLength(size, axis, nearest);
-  if (further != 0) found.add(sphereOnBox(size, pointOn(axis, nearest.along + further), round.radius));
+  real end = leaningEnd(size, axis, nearest);
+  if (end < FAR) found.add(sphereOnBox(size, pointOn(axis, end), round.radius));
 }
 }  // namespace collision

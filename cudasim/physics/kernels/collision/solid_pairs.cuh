@@ -9,9 +9,6 @@
 #include "round_on_solid.cuh"
 
 namespace collision {
-// A face counts as the place of a touch if its normal is within about five degrees of the touch's.
-constexpr real FACE_ALIGNMENT = 0.996;
-
 // The angle by which a pair is rocked in search of more touches, and the share of the smaller
 // geom's reach by which those must differ.
 constexpr real ROCKING = 2e-3, DISTINCT = 1e-3;
@@ -53,12 +50,11 @@ FN void spreadOverFaces(Manifold& found, int pair, const Placed& a, const Placed
   Face first = faceToward(a, normal), second = faceToward(b, -normal);
   bool onFirst = meeting.at == Meeting::FIRST_FACE;
   if (takes(pair, CLIPPED)) {
-    real firstAlignment = dot(first.normal, normal), secondAlignment = -dot(second.normal, normal);
-    if (greater(firstAlignment, secondAlignment) < FACE_ALIGNMENT) return;
-    onFirst = firstAlignment >= secondAlignment;
+    onFirst = dot(first.normal, normal) >= -dot(second.normal, normal);
+    if (!aligned(onFirst ? first.normal : -second.normal, normal)) return;
   }
   found.count = 0;
-  clipFaces(found, onFirst ? a : b, onFirst ? first : second, onFirst ? b : a, onFirst ? second : first, onFirst, takes(pair, CLIPPED) ? 4 : 8);
+  clipFaces(found, onFirst ? a : b, onFirst ? first : second, onFirst ? b : a, onFirst ? second : first, normal, takes(pair, CLIPPED));
   if (takes(pair, CLIPPED) && found.count < 2) found.count = 0, found.add(meeting.touch);
 }
 
