@@ -14,7 +14,7 @@ KERNEL(findContacts, ContactArgs, World) {
     for (int c = 0; c < contacts.touching && c < FIELD_TOUCHES; c++) {
       const Contact& contact = contacts.items[c];
       float* out = args.contacts + (item * FIELD_TOUCHES + c) * 8;
-      out[0] = contact.residual.x, out[7] = couplings.firstLink[contact.pair];
+      out[0] = contact.residual.at[0], out[7] = couplings.firstLink[contact.pair];
       store(out + 1, contact.position + collisionOrigin(w)), store(out + 4, contact.normal);
     }
   }

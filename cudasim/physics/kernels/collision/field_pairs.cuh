@@ -63,11 +63,9 @@ struct Quota {
   FN bool grants(int asking, bool touches) {
     bool continues = asking == pair;
     bool granted = team::append(used, touches && continues) < FIELD_TOUCHES || !continues;
-    unsigned touching = team::ballot(touches);
     int latest = team::broadcast(asking, team::countBits(team::ballot(asking >= 0)) - 1);
-    if (latest != pair) pair = latest, used = 0;
-    unsigned begun = team::ballot(asking == latest && !continues);
-    used += team::countBits(touching & begun);
+    int ofLatest = team::countBits(team::ballot(touches && asking == latest));
+    if (latest != pair) pair = latest, used = ofLatest;
     return touches && granted;
   }
 };
@@ -85,7 +83,7 @@ FN void collideWithFields(World& w, const State& state, ContactList& contacts, i
     ROLLED while (waiting != 0) {
       int count = 0;
       ROLLED while (waiting != 0 && count + TEAM <= CANDIDATES) {
-        int owner = team::countBits(~waiting & (waiting - 1)), pair = first + owner;
+        int owner = team::firstBit(waiting), pair = first + owner;
         auto shared = [&](auto value) { return team::broadcast(value, owner); };
         Patch patch = {shared(own.column), shared(own.row), shared(own.columns), shared(own.prisms), shared(own.lowest)};
         bool busy = done + team::lane() < patch.prisms;

@@ -20,12 +20,15 @@ FN void collideWithPlanes(World& w, ContactList& contacts) {
   });
 }
 
+// Axes that cross, as those of a planar robot do, miss each other by so much through rounding.
+constexpr real CROSSING = sizeof(real) == 4 ? 1e-6f : MIN_VALUE;
+
 // The touch between the spheres at parameters s and t, in -1..1, of two shapes' axes.
 FN Touch touchAt(Shape a, real s, Shape b, real t) {
-  Vec3 from = a.centre + s * a.halfAxis, between = b.centre + t * b.halfAxis - from;
+  Vec3 from = pointOn(a, s), between = pointOn(b, t) - from;
   real gap = length(between);
   Vec3 normal = (1 / gap) * between;
-  if (UNLIKELY(gap < MIN_VALUE)) normal = normalize(cross(a.halfAxis, b.halfAxis));
+  if (UNLIKELY(gap < CROSSING)) normal = normalize(cross(a.halfAxis, b.halfAxis));
   real distance = gap - a.radius - b.radius;
   return {distance, from + (a.radius + distance / 2) * normal, normal};
 }
@@ -35,8 +38,8 @@ FN void collideParallel(ContactList& contacts, bool parallel, int pair, Shape a,
   int found = 0;
   UNROLL_ON_GPU(1) for (int end = 0; end < 4; end++) {
     real side = end % 2 == 0 ? 1 : -1;
-    real s = end < 2 ? side : nearestOn(a, b.centre + side * b.halfAxis);
-    real t = end < 2 ? nearestOn(b, a.centre + side * a.halfAxis) : side;
+    real s = end < 2 ? side : nearestOn(a, pointOn(b, side));
+    real t = end < 2 ? nearestOn(b, pointOn(a, side)) : side;
     Touch touch = touchAt(a, s, b, t);
     addTouch(contacts, parallel && found < 2, pair, touch, {});
     found += touch.distance < couplings.margin[pair];
