@@ -117,7 +117,7 @@ func (c *cpu) load(path string) (module, error) {
 
 func (m cpuModule) unload() error { return purego.Dlclose(m.library) }
 
-func (m cpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, error) {
+func (m cpuModule) bind(kernel string, args unsafe.Pointer, items int, _ func(int) address) (launch, error) {
 	function, err := purego.Dlsym(m.library, kernel)
 	if err != nil {
 		return nil, err

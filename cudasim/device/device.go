@@ -27,6 +27,8 @@ type Info struct {
 	Name    string // "cpu" or "cuda:N"
 	GPU     *GPU   // nil on the CPU
 	Threads int    // host threads that share a launch; 0 on a GPU
+	// Lanes reports that a team can have more than one lane.
+	Lanes bool
 	// Notice says why the CPU was chosen when no device was named.
 	Notice string
 	// Warm reports that this process had already opened the device.
@@ -39,6 +41,8 @@ type Options struct {
 	CacheDir string
 	// Threads limits the CPU device. Zero means every usable core.
 	Threads int
+	// EmulateLanes makes the CPU device run a GPU's teams, slowly, to test their logic.
+	EmulateLanes bool
 	// ExactProducts keeps a GPU from rounding the factors of matrix products to TF32.
 	ExactProducts bool
 	// OnCompile is told the name of each program that misses the cache, before it is compiled.
@@ -78,7 +82,8 @@ type (
 )
 
 type module interface {
-	bind(kernel string, args unsafe.Pointer, items int) (launch, error)
+	// bind calls reserve for any device memory that the kernel's workspaces need.
+	bind(kernel string, args unsafe.Pointer, items int, reserve func(bytes int) address) (launch, error)
 	unload() error
 }
 
@@ -129,7 +134,7 @@ func Open(name string, options Options) (*Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %w", ErrUnavailable, name, err)
 	}
-	d.Info.Notice = notice
+	d.Info.Notice, d.Info.Lanes = notice, d.Info.GPU != nil || options.EmulateLanes
 	return d, nil
 }
 

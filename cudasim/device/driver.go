@@ -8,9 +8,20 @@ import (
 // handle is a context, stream, module, function, event or graph of the CUDA driver.
 type handle uintptr
 
-// launchShape is how a kernel wants to be launched. KERNEL in team.cuh exports one for each.
+// launchShape is how a kernel wants to be launched. KERNEL in entry.cuh exports one for each.
 type launchShape struct {
-	threadsPerBlock, itemsPerBlock, sharedBytes int32
+	threadsPerBlock, itemsPerBlock, residentBlocks int32
+	// A block's workspaces are in shared memory, or else in a pool of device memory.
+	sharedBytes, pooledBytes int32
+}
+
+// kernelCall is a launch. The kernel's parameters are the struct at args, items and pool.
+type kernelCall struct {
+	function      handle
+	shape         launchShape
+	args          unsafe.Pointer
+	items, blocks int32
+	pool          address
 }
 
 // driver is the part of the CUDA driver API that the GPU device uses.
@@ -35,8 +46,7 @@ type driver interface {
 	unloadModule(module handle) error
 	global(module handle, name string) (address, error)
 	function(module handle, name string, sharedBytes int) (handle, error)
-	// launch passes the struct at args, and then the item count.
-	launch(function handle, shape launchShape, args unsafe.Pointer, items int32, stream handle) error
+	launch(call *kernelCall, stream handle) error
 
 	beginCapture(stream handle) error
 	// endCapture returns a graph that is ready to launch.

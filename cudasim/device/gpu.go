@@ -59,13 +59,13 @@ func HeldGPUs() (uuids []string) {
 
 // gpu does all its work in order, on one stream.
 type gpu struct {
-	driver        driver
-	stream        handle
-	nvrtc         NVRTC
-	sharedBytes   int
-	cuda          int     // the driver's major version
-	blas          *cublas // loaded on first use
-	exactProducts bool
+	driver                       driver
+	stream                       handle
+	nvrtc                        NVRTC
+	sharedBytes, multiprocessors int
+	cuda                         int     // the driver's major version
+	blas                         *cublas // loaded on first use
+	exactProducts                bool
 }
 
 func openGPU(name string, exactProducts bool) (backend, Info, error) {
@@ -81,7 +81,7 @@ func openGPU(name string, exactProducts bool) (backend, Info, error) {
 		return nil, Info{}, fmt.Errorf("the last visible GPU is cuda:%d", len(gpus)-1)
 	}
 	found := gpus[ordinal]
-	g := &gpu{exactProducts: exactProducts, sharedBytes: found.SharedBytes, cuda: found.CUDAVersion / 1000}
+	g := &gpu{exactProducts: exactProducts, sharedBytes: found.SharedBytes, multiprocessors: found.Multiprocessors, cuda: found.CUDAVersion / 1000}
 	if g.nvrtc, err = FindNVRTC(g.cuda, found.Major*10+found.Minor); err != nil {
 		return nil, Info{}, err
 	}
@@ -187,7 +187,7 @@ func (g *gpu) load(path string) (module, error) {
 
 func (m gpuModule) unload() error { return m.gpu.driver.unloadModule(m.handle) }
 
-func (m gpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, error) {
+func (m gpuModule) bind(kernel string, args unsafe.Pointer, items int, reserve func(bytes int) address) (launch, error) {
 	g := m.gpu
 	at, err := g.driver.global(m.handle, kernel+"Shape")
 	if err != nil {
@@ -204,5 +204,11 @@ func (m gpuModule) bind(kernel string, args unsafe.Pointer, items int) (launch, 
 	if err != nil {
 		return nil, err
 	}
-	return func() error { return g.driver.launch(function, shape, args, int32(items), g.stream) }, nil
+	call := kernelCall{function: function, shape: shape, args: args, items: int32(items)}
+	call.blocks = (call.items + shape.itemsPerBlock - 1) / shape.itemsPerBlock
+	if shape.pooledBytes > 0 {
+		call.blocks = min(call.blocks, int32(g.multiprocessors)*shape.residentBlocks)
+		call.pool = reserve(int(call.blocks) * int(shape.pooledBytes))
+	}
+	return func() error { return g.driver.launch(&call, g.stream) }, nil
 }

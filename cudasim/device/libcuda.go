@@ -198,11 +198,10 @@ func (l *libcuda) function(module handle, name string, sharedBytes int) (handle,
 	return function, l.call("cuFuncSetAttribute", uintptr(function), cudaFunctionMaxDynamicShared, uintptr(sharedBytes))
 }
 
-func (l *libcuda) launch(function handle, shape launchShape, args unsafe.Pointer, items int32, stream handle) error {
-	parameters := &[2]unsafe.Pointer{args, unsafe.Pointer(&items)}
-	blocks := (items + shape.itemsPerBlock - 1) / shape.itemsPerBlock
-	return l.call("cuLaunchKernel", uintptr(function), uintptr(blocks), 1, 1, uintptr(shape.threadsPerBlock), 1, 1,
-		uintptr(shape.sharedBytes), uintptr(stream), uintptr(unsafe.Pointer(parameters)), 0)
+func (l *libcuda) launch(c *kernelCall, stream handle) error {
+	parameters := &[3]unsafe.Pointer{c.args, unsafe.Pointer(&c.items), unsafe.Pointer(&c.pool)}
+	return l.call("cuLaunchKernel", uintptr(c.function), uintptr(c.blocks), 1, 1, uintptr(c.shape.threadsPerBlock), 1, 1,
+		uintptr(c.shape.sharedBytes), uintptr(stream), uintptr(unsafe.Pointer(parameters)), 0)
 }
 
 func (l *libcuda) beginCapture(stream handle) error {

@@ -17,7 +17,7 @@ import (
 	"github.com/simbench/simbench/profiles/span"
 )
 
-//go:embed team.cuh random.cuh product.cuh
+//go:embed *.cuh
 var prelude embed.FS
 
 // Program is one translation unit: a main file and the files that it may include.

@@ -137,7 +137,8 @@ func Bind[Args any](m Module, kernel string, args *Args, items int) Call {
 	s := m.scope
 	c := Call{backend: s.device.backend}
 	if s.err == nil {
-		c.launch, s.err = m.loaded.bind(kernel, unsafe.Pointer(args), items)
+		launch, err := m.loaded.bind(kernel, unsafe.Pointer(args), items, func(bytes int) address { return Alloc[byte](s, bytes).at })
+		c.launch, s.err = launch, errors.Join(s.err, err)
 	}
 	return c
 }

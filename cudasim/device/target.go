@@ -7,7 +7,7 @@ const WarpSize = 32
 
 // Target is how a program's kernels are fitted to a device.
 type Target struct {
-	// Team is the lanes that work on each item: a power of two up to WarpSize, and 1 on the CPU.
+	// Team is the lanes that work on each item: a power of two up to WarpSize, and 1 on a device without Lanes.
 	Team int
 	// ResidentWarps is how many warps should fit on a multiprocessor. It caps their registers.
 	ResidentWarps int
@@ -23,6 +23,9 @@ func (p Program) SetTarget(target Target) error {
 	var h Header
 	h.Constant("TEAM", target.Team)
 	h.Constant("RESIDENT_WARPS", max(1, target.ResidentWarps))
+	if target.Team > 1 {
+		h.printf("#define SEVERAL_LANES\n")
+	}
 	if target.Float64 {
 		h.printf("using real = double;\n")
 	} else {

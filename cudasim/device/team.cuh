@@ -1,5 +1,6 @@
 // What lets one source run on both devices: a team of TEAM lanes works on each item (a world).
-// On the GPU a team is 1 to 32 lanes of a warp; on the CPU it is one thread.
+// On the GPU a team is 1 to 32 lanes of a warp; on the CPU it is one thread, except in the tests
+// that use lanes.cuh.
 //
 // Every lane of a team must reach each team:: call. Lanes exchange data through the workspace,
 // with team::sync() between a write and another lane's access.
@@ -25,7 +26,7 @@ constexpr bool ON_GPU = true;
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
-constexpr bool ON_GPU = false;
+constexpr bool ON_GPU = TEAM > 1;
 #define FN inline __attribute__((always_inline))
 #define TABLE static constexpr
 #define UNROLL PRAGMA(GCC unroll 64)
@@ -37,7 +38,11 @@ constexpr bool ON_GPU = false;
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 constexpr int WARP = 32;
-static_assert(TEAM == 1 || (ON_GPU && WARP % TEAM == 0), "a team is a power of two within a warp");
+static_assert(WARP % TEAM == 0, "a team is a power of two within a warp");
+
+#if !defined(__CUDACC_RTC__) && defined(SEVERAL_LANES)
+#include "lanes.cuh"
+#endif
 
 namespace team {
 #ifdef __CUDACC_RTC__
@@ -59,13 +64,8 @@ FN T broadcast(T value, int from) {
   return TEAM == 1 ? value : __shfl_sync(members(), value, from, TEAM);
 }
 
-// The order of additions is fixed, and every lane gets the same bits. With a STRIDE, there is a
-// separate sum for each remainder of the lane by it.
-template <int STRIDE = 1, class T>
-FN T sum(T value) {
-  UNROLL for (int distance = TEAM / 2; distance >= STRIDE; distance /= 2) value += __shfl_xor_sync(members(), value, distance);
-  return value;
-}
+template <class T>
+FN T exchange(T value, int distance) { return __shfl_xor_sync(members(), value, distance); }
 
 // Takes a lock for the whole team. Every lane makes the attempt, though only the leader's can
 // succeed: a branch inside a waiting loop would cost the compiler its proof of convergence.
@@ -85,28 +85,44 @@ FN void unlock(int* lock) {
 // Adds to a total that only this lane touches. An atomic spares it the wait for the old value.
 FN void accumulate(unsigned long long* total, unsigned amount) { atomicAdd(total, (unsigned long long)amount); }
 #else
+#ifndef SEVERAL_LANES
 FN int lane() { return 0; }
 FN void sync() {}
 FN unsigned ballot(bool yes) { return yes; }
-FN int countBits(unsigned bits) { return bits; }
-FN int firstBit(unsigned) { return 0; }
 
 template <class T>
 FN T broadcast(T value, int) { return value; }
+#endif
 
-template <int STRIDE = 1, class T>
-FN T sum(T value) { return value; }
+FN int countBits(unsigned bits) { return TEAM == 1 ? bits : __builtin_popcount(bits); }
+FN int firstBit(unsigned bits) { return TEAM == 1 ? 0 : __builtin_ctz(bits); }
+
+template <class T>
+FN T exchange(T value, int distance) { return broadcast(value, lane() ^ distance); }
 
 FN bool tryLock(int* lock) {
-  if (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) == 0) return true;
+  if (ballot(lane() == 0 && __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) == 0)) return true;
   sched_yield();
   return false;
 }
-FN void unlock(int* lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
+
+FN void unlock(int* lock) {
+  sync();
+  if (lane() == 0) __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
+}
+
 FN void accumulate(unsigned long long* total, unsigned amount) { *total += amount; }
 #endif
 
 FN bool leader() { return lane() == 0; }
+
+// The order of additions is fixed, and every lane gets the same bits. With a STRIDE, there is a
+// separate sum for each remainder of the lane by it.
+template <int STRIDE = 1, class T>
+FN T sum(T value) {
+  UNROLL for (int distance = TEAM / 2; distance >= STRIDE; distance /= 2) value += exchange(value, distance);
+  return value;
+}
 
 // Also use it on conditions that all lanes already agree on: a vote proves that to the compiler,
 // which otherwise guards each later exchange against divergence.
@@ -165,59 +181,4 @@ FN void inBatches(int count, Work work) {
   }
 }
 
-struct NoWorkspace {};
-
-// KERNEL(name, Args, Workspace) { ... } runs its body once for each `item`, with `args` and a
-// workspace `w` that the team shares.
-#define KERNEL(name, Args, Workspace)                 \
-  FN void name##Body(const Args&, Workspace&, int);   \
-  KERNEL_ENTRY(name, Args, Workspace)                 \
-  FN void name##Body(const Args& args, Workspace& w, int item)
-
-#ifdef __CUDACC_RTC__
-// A block is one warp, so a slow world holds up no other warp's shared memory.
-constexpr int ITEMS_PER_BLOCK = WARP / TEAM;
-
-// A multiprocessor holds only so many blocks, and a larger request would be ignored.
-constexpr int MOST_BLOCKS = __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100) ? 32 : __CUDA_ARCH__ >= 890 ? 24 : 16;
-constexpr int RESIDENT_BLOCKS = RESIDENT_WARPS < MOST_BLOCKS ? RESIDENT_WARPS : MOST_BLOCKS;
-
-template <class Workspace, class Body>
-FN void runTeam(int items, Body body) {
-  int inBlock = TEAM == WARP ? 0 : threadIdx.x / TEAM;
-  int item = blockIdx.x * ITEMS_PER_BLOCK + inBlock;
-  if (item >= items) return;
-  if constexpr (TEAM == 1) {
-    Workspace registers;
-    body(registers, item);
-  } else {
-    extern __shared__ float4 shared[];
-    body(reinterpret_cast<Workspace*>(shared)[inBlock], item);
-  }
-}
-
-// The shape is read by the host as launchShape.
-#define KERNEL_ENTRY(name, Args, Workspace)                                                                   \
-  extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK,                                     \
-                                                   TEAM == 1 ? 0 : ITEMS_PER_BLOCK * (int)sizeof(Workspace)}; \
-  extern "C" __global__ void __launch_bounds__(WARP, RESIDENT_BLOCKS) name(const Args args, int items) {      \
-    runTeam<Workspace>(items, [&](Workspace& w, int item) { name##Body(args, w, item); });                    \
-  }
-#else
-// Denormals count as zero, as on the GPU. A settling world would otherwise crawl through them.
-struct FlushDenormals {
-#ifdef __SSE__
-  unsigned saved = _mm_getcsr();
-  FlushDenormals() { _mm_setcsr(saved | 0x8040); }
-  ~FlushDenormals() { _mm_setcsr(saved); }
-#endif
-};
-
-#define KERNEL_ENTRY(name, Args, Workspace)                                  \
-  extern "C" __attribute__((flatten)) void name(const Args* shared, int first, int last) { \
-    FlushDenormals flush;                                                    \
-    const Args args = *shared;                                               \
-    Workspace w;                                                             \
-    for (int item = first; item < last; item++) name##Body(args, w, item);   \
-  }
-#endif
+#include "entry.cuh"

@@ -45,7 +45,7 @@ func NewInstrumented(ctx context.Context, d *device.Device, model *mjcf.Model, c
 func (p *Plan) SimProgram() (device.Program, error) { return p.Program("physics", "physics.cu") }
 
 func (s *Sim) build(ctx context.Context, d *device.Device, model *mjcf.Model, config Config) error {
-	plan, err := NewPlan(model, d.Info.GPU != nil, config.Tuning)
+	plan, err := NewPlan(model, d.Info.Lanes, config.Tuning)
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (e *Env) build(ctx context.Context, d *device.Device, config Config) error 
 	if err != nil {
 		return err
 	}
-	plan, err := physics.NewPlan(model, d.Info.GPU != nil, config.Tuning)
+	plan, err := physics.NewPlan(model, d.Info.Lanes, config.Tuning)
 	if err != nil {
 		return err
 	}

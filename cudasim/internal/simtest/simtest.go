@@ -30,6 +30,7 @@ func Close(t testing.TB, c interface{ Close() error }) {
 
 // EachDevice runs a subtest on the CPU and, where there is a GPU, one on that.
 // With SIMBENCH_GPU_ONLY set, only the GPU is tested, and its absence is a failure.
+// With SIMBENCH_LANES set, the CPU runs the physics with a GPU's teams.
 func EachDevice(t *testing.T, test func(t *testing.T, d *device.Device)) {
 	names := []string{"cpu", "cuda"}
 	gpuOnly := os.Getenv("SIMBENCH_GPU_ONLY") != ""
@@ -41,7 +42,7 @@ func EachDevice(t *testing.T, test func(t *testing.T, d *device.Device)) {
 			if _, err := device.GPUs(); name == "cuda" && err != nil && !gpuOnly {
 				t.Skip(err)
 			}
-			d, err := device.Open(name, device.Options{})
+			d, err := device.Open(name, device.Options{EmulateLanes: os.Getenv("SIMBENCH_LANES") != ""})
 			Must(t, err)
 			Close(t, d)
 			test(t, d)

@@ -1,0 +1,82 @@
+// How a kernel is launched, and where its workspace lives. team.cuh includes it.
+#pragma once
+
+struct NoWorkspace {};
+
+// KERNEL(name, Args, Workspace) { ... } runs its body once for each `item`, with `args` and a
+// workspace `w` that the team shares.
+#define KERNEL(name, Args, Workspace)                 \
+  FN void name##Body(const Args&, Workspace&, int);   \
+  KERNEL_ENTRY(name, Args, Workspace)                 \
+  FN void name##Body(const Args& args, Workspace& w, int item)
+
+#ifdef __CUDACC_RTC__
+// A block is one warp, so a slow world holds up no other warp's shared memory.
+constexpr int ITEMS_PER_BLOCK = WARP / TEAM;
+
+// A multiprocessor holds only so many blocks, and a larger request would be ignored.
+constexpr int MOST_BLOCKS = __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100) ? 32 : __CUDA_ARCH__ >= 890 ? 24 : 16;
+constexpr int RESIDENT_BLOCKS = RESIDENT_WARPS < MOST_BLOCKS ? RESIDENT_WARPS : MOST_BLOCKS;
+
+// Any more would leave a multiprocessor under four warps, and some GPUs have little more.
+constexpr int MOST_SHARED_BYTES = 56 << 10;
+
+template <class Workspace>
+constexpr int BLOCK_BYTES = TEAM == 1 ? 0 : ITEMS_PER_BLOCK * int(sizeof(Workspace));
+
+template <class Workspace, class Body>
+FN void runTeam(int items, Workspace* pool, Body body) {
+  int inBlock = TEAM == WARP ? 0 : threadIdx.x / TEAM;
+  int item = blockIdx.x * ITEMS_PER_BLOCK + inBlock;
+  if (item >= items) return;
+  if constexpr (TEAM == 1) {
+    Workspace registers;
+    body(registers, item);
+  } else if constexpr (BLOCK_BYTES<Workspace> <= MOST_SHARED_BYTES) {
+    extern __shared__ float4 shared[];
+    body(reinterpret_cast<Workspace*>(shared)[inBlock], item);
+  } else {
+    // Only the teams that fit on the GPU at once are launched, and each keeps one workspace of the pool.
+    Workspace& own = pool[item];
+    ROLLED for (; item < items; item += gridDim.x * ITEMS_PER_BLOCK) body(own, item), team::sync();
+  }
+}
+
+// The shape is read by the host as launchShape.
+#define KERNEL_ENTRY(name, Args, Workspace)                                                                                   \
+  extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK, RESIDENT_BLOCKS,                                    \
+                                                   BLOCK_BYTES<Workspace> <= MOST_SHARED_BYTES ? BLOCK_BYTES<Workspace> : 0,  \
+                                                   BLOCK_BYTES<Workspace> <= MOST_SHARED_BYTES ? 0 : BLOCK_BYTES<Workspace>}; \
+  extern "C" __global__ void __launch_bounds__(WARP, RESIDENT_BLOCKS) name(const Args args, int items, Workspace* pool) {     \
+    runTeam(items, pool, [&](Workspace& w, int item) { name##Body(args, w, item); });                                         \
+  }
+#else
+// Denormals count as zero, as on the GPU. A settling world would otherwise crawl through them.
+struct FlushDenormals {
+#ifdef __SSE__
+  unsigned saved = _mm_getcsr();
+  FlushDenormals() { _mm_setcsr(saved | 0x8040); }
+  ~FlushDenormals() { _mm_setcsr(saved); }
+#endif
+};
+
+template <class Workspace, class Body>
+FN void runItems(int first, int last, Body body) {
+  FlushDenormals flush;
+  constexpr bool FITS_STACK = sizeof(Workspace) <= 256 << 10;
+  alignas(Workspace) char stack[FITS_STACK ? sizeof(Workspace) : 1];
+  Workspace& w = *(FITS_STACK ? reinterpret_cast<Workspace*>(stack) : new Workspace);
+#ifdef SEVERAL_LANES
+  lanes::run(w, first, last, [&](int item) { body(w, item); });
+#else
+  for (int item = first; item < last; item++) body(w, item);
+#endif
+  if constexpr (!FITS_STACK) delete &w;
+}
+
+#define KERNEL_ENTRY(name, Args, Workspace)                                                       \
+  extern "C" __attribute__((flatten)) void name(const Args* shared, int first, int last) {        \
+    const Args args = *shared;                                                                    \
+    runItems<Workspace>(first, last, [&](Workspace& w, int item) { name##Body(args, w, item); }); \
+  }
+#endif
