@@ -71,6 +71,7 @@ func checkAgreement(t *testing.T, sim *Sim, c simtest.Case) {
 	if act := read(t, sim.Act); len(act) > 0 {
 		simtest.Near(t, "act", act, simtest.Values[float32](t, c, "next_act")[:len(act)], 1e-6)
 	}
+	checkSensors(t, sim, c)
 	if !hasMuJoCosContacts(c) {
 		return
 	}

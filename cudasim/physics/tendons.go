@@ -20,6 +20,7 @@ type tendon struct {
 	FirstSpan, EndSpan int
 	Stiffness, Damping float64
 	SlackFrom, SlackTo float64
+	MinForce, MaxForce float64 // of all its actuators together
 }
 
 type tendonTerm struct {
@@ -47,6 +48,7 @@ func (p *Plan) addTendons() {
 	for _, t := range m.Tendons {
 		added := tendon{FirstTerm: len(p.tendonTerms), FirstSpan: len(p.tendonSpans), SlackFrom: t.SpringLength[0], SlackTo: t.SpringLength[1]}
 		added.Stiffness, added.Damping = unless(m.Option.Disabled.Spring, t.Stiffness), unless(m.Option.Disabled.Damper, t.Damping)
+		added.MinForce, added.MaxForce = bounds(t.ActuatorForce)
 		for _, term := range t.Joints {
 			joint := &m.Joints[term.Joint]
 			p.tendonTerms = append(p.tendonTerms, tendonTerm{joint.FirstQpos, joint.FirstDof, term.Coefficient})

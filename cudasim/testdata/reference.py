@@ -24,28 +24,6 @@ EXTERNAL = """isaac_ant/nv_ant isaac_humanoid/nv_humanoid mjwarp_g1/scene_flat m
 mjwarp_humanoid/humanoid mjwarp_humanoid/three_humanoids mjwarp_panda/scene""".split()
 STATES = 256
 STAGED = 12  # states whose stages are kept too
-FIELDS = """qpos0 qpos_spring body_parentid body_weldid body_pos body_quat body_mass body_ipos body_invweight0
-jnt_type jnt_bodyid jnt_qposadr jnt_dofadr jnt_pos jnt_axis jnt_limited jnt_range jnt_margin jnt_stiffness jnt_solref
-jnt_solimp jnt_actfrclimited jnt_actfrcrange dof_damping dof_armature dof_invweight0 dof_M0 geom_type geom_bodyid
-geom_pos geom_quat geom_size geom_contype geom_conaffinity geom_condim geom_priority geom_friction geom_solmix
-geom_solref geom_solimp geom_margin geom_gap actuator_gear actuator_ctrllimited actuator_ctrlrange
-actuator_forcelimited actuator_forcerange key_qpos key_qvel key_ctrl""".split()
-
-
-def compiled(model: mujoco.MjModel) -> dict[str, Array]:
-    fields = {name: getattr(model, name) for name in FIELDS}
-    tensors = []
-    for quat, moments in zip(model.body_iquat, model.body_inertia):
-        axes = np.zeros(9)
-        mujoco.mju_quat2Mat(axes, quat)
-        tensors.append(axes.reshape(3, 3) @ np.diag(moments) @ axes.reshape(3, 3).T)
-    servo = model.actuator_biastype != 0
-    return fields | {
-        "body_tensor": np.array(tensors),
-        "actuator_gain": model.actuator_gainprm[:, 0],
-        "actuator_kp_kv": -model.actuator_biasprm[:, 1:3] * servo[:, None],
-        "meaninertia": np.array([model.stat.meaninertia]),
-    }
 
 
 def scatter(model: mujoco.MjModel, data: mujoco.MjData, rng: np.random.Generator) -> None:
@@ -128,7 +106,6 @@ def write(path: Path, out: Path) -> None:
     if preset.exists():
         measured |= task_arrays(model, tomllib.loads(preset.read_text())["id"], states)
     arrays = {name: np.ravel(value).astype(np.float32) for name, value in measured.items()}
-    arrays |= {name: np.ravel(value).astype(np.float64) for name, value in compiled(model).items()}
     out.parent.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(out, allow_pickle=False, **arrays)
 

@@ -120,7 +120,7 @@ func present(t *testing.T, path string) string {
 	return path
 }
 
-// Values returns a flat array that reference.py wrote: float64 for compiled fields, else float32.
+// Values returns a flat array that reference.py wrote.
 func Values[T float32 | float64](t testing.TB, c Case, name string) []T {
 	t.Helper()
 	return Array[T](t, c.reference, name)

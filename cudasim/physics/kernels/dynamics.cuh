@@ -1,12 +1,15 @@
 // The smooth dynamics: inertia, gravity, springs, dampers and actuators.
 #pragma once
-#include "world.cuh"
+#include "actuators.cuh"
+#include "passive.cuh"
 
-FN Inertia linkInertia(const World& w, int link) {
-  Quat axes = w.orientation[link] * links.principalAxes[link];
-  Vec3 moments = links.moments[link];
-  Vec3 centre = w.position[link] + rotate(w.orientation[link], links.centre[link]);
-  real mass = links.mass[link];
+// The inertia of a row of a table of masses, which the link carries.
+template <class Masses>
+FN Inertia placeInertia(const World& w, int link, const Masses& masses, int row) {
+  Quat axes = w.orientation[link] * masses.principalAxes[row];
+  Vec3 moments = masses.moments[row];
+  Vec3 centre = pointOn(w, link, masses.centre[row]);
+  real mass = masses.mass[row];
   Vec3 moment = mass * centre;
   // The three principal axes' outer products sum to the identity, so two of them are enough.
   Vec3 x = firstAxis(axes), y = secondAxis(axes);
@@ -16,15 +19,25 @@ FN Inertia linkInertia(const World& w, int link) {
   return {tensor, moment, mass};
 }
 
+FN Inertia linkInertia(const World& w, int link) { return placeInertia(w, link, links, link); }
+
+// The force that gives a moving inertia an acceleration.
+FN Spatial inertialForce(Inertia inertia, Spatial velocity, Spatial acceleration) {
+  return inertia * acceleration + crossForce(velocity, inertia * velocity);
+}
+
+// What a link's joint adds to its acceleration at zero qacc.
+FN Spatial jointBias(const World& w, int link) {
+  Spatial own = w.setup.velocity[link];
+  // A free joint turns about axes that its own translation carries along.
+  Spatial carrier = HAS_FREE && links.type[link] == FREE ? Spatial{{}, own.linear} : w.setup.velocity[links.parent[link]];
+  return crossMotion(carrier, own);
+}
+
 // Leaves in each load the link's acceleration at zero qacc, with gravity as a rising world.
 FN void biasAccelerations(World& w) {
   Load* load = w.setup.load;
-  each<NLINK>([&](Item link) {
-    Spatial own = w.setup.velocity[link];
-    // A free joint turns about axes that its own translation carries along.
-    Spatial carrier = HAS_FREE && links.type[link] == FREE ? Spatial{{}, own.linear} : w.setup.velocity[links.parent[link]];
-    load[link].force = link == 0 ? Spatial{{}, -GRAVITY} : crossMotion(carrier, own);
-  });
+  each<NLINK>([&](Item link) { load[link].force = link == 0 ? Spatial{{}, -GRAVITY} : jointBias(w, link); });
   team::sync();
   auto at = [&](int link, int k) -> real& { return component(load[link].force, k); };
   sumDown<6>(at, [&](int link, int k, real sum) { return sum + at(link, k); });
@@ -36,41 +49,16 @@ FN void inverseDynamics(World& w) {
   biasAccelerations(w);
   each<NLINK>([&](Item link) {
     Inertia inertia = linkInertia(w, link);
-    Spatial velocity = w.setup.velocity[link];
-    load[link].force = inertia * (load[link].force + w.acceleration[link]) + crossForce(velocity, inertia * velocity);
+    load[link].force = inertialForce(inertia, w.setup.velocity[link], load[link].force + w.acceleration[link]);
     load[link].inertia = inertia;
   });
   team::sync();
   sumUp<LOAD_COMPONENTS>([&](int link, int k) -> real& { return component(load[link], k); });
 }
 
-FN real passiveForce(const World& w, int dof) {
-  const real* q = w.qpos + dofs.qpos[dof];
-  real stretch = q[0] - dofForces.springRest[dof];
-  if (HAS_QUATERNION_SPRING && dofs.inQuaternion[dof]) {
-    stretch = dot(dofs.axis[dof], rotationVector(inverse(dofForces.springOrientation[dof]) * loadQuat(q)));
-  }
-  return -dofForces.stiffness[dof] * stretch - dofForces.damping[dof] * w.qvel[dof];
-}
-
-struct Actuation {
-  real force;
-  real damping;  // minus the force's derivative by the dof's velocity
-};
-
-FN Actuation actuation(const World& w, int dof) {
-  Actuation sum = {};
-  for (int k = 0; k < DRIVES_PER_DOF; k++) {
-    int drive = k * NV + dof;
-    real gear = drives.gear[drive];
-    real force = drives.gain[drive] * clamp(w.ctrl[drives.actuator[drive]], drives.minCtrl[drive], drives.maxCtrl[drive]);
-    if (HAS_SERVO) force -= gear * (drives.kp[drive] * w.qpos[dofs.qpos[dof]] + drives.kv[drive] * w.qvel[dof]);
-    bool saturated = force <= drives.minForce[drive] || force >= drives.maxForce[drive];
-    if (HAS_SERVO && !saturated) sum.damping += gear * gear * drives.kv[drive];
-    sum.force += gear * clamp(force, drives.minForce[drive], drives.maxForce[drive]);
-  }
-  sum.force = clamp(sum.force, dofForces.minForce[dof], dofForces.maxForce[dof]);
-  return sum;
+// The diagonal of the damping that the integrator treats implicitly, times the timestep.
+FN real implicitDamping(const World& w, int dof, Actuation drive) {
+  return TIMESTEP * (dofForces.damping[dof] + (IMPLICIT_FAST ? drive.damping + tendonDamping(w, dof) : 0));
 }
 
 // The equation of motion, a row for each dof. The mass matrix is never stored: its entry for a
@@ -78,10 +66,12 @@ FN Actuation actuation(const World& w, int dof) {
 struct Dynamics {
   PerDof<Spatial> momentum;       // of the dof's subtree, at unit rate
   PerDof<real> gradient;         // M qacc minus all forces: zero at the solution
-  PerDof<real> implicitDamping;  // what the integrator treats implicitly, times the timestep
+  PerDof<real> implicitDamping;
 };
 
 FN void smoothDynamics(World& w, Dynamics& dynamics) {
+  preparePassiveForces(w);
+  prepareActuators(w);
   inverseDynamics(w);
   eachDof([&](Dof dof) {
     const Load& load = w.setup.load[dofs.link[dof]];
@@ -89,7 +79,7 @@ FN void smoothDynamics(World& w, Dynamics& dynamics) {
     Actuation drive = actuation(w, dof);
     dynamics.momentum[dof] = load.inertia * axis;
     dynamics.gradient[dof] = addDot(dofs.armature[dof] * w.qacc[dof] - passiveForce(w, dof) - drive.force, axis, load.force);
-    dynamics.implicitDamping[dof] = TIMESTEP * (dofForces.damping[dof] + (IMPLICIT_FAST ? drive.damping : 0));
+    dynamics.implicitDamping[dof] = implicitDamping(w, dof, drive);
   });
   team::sync();
 }

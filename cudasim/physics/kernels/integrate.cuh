@@ -1,82 +1,92 @@
-// Euler and implicitfast.
+// Euler, implicitfast and RK4.
 #pragma once
-#include "dynamics.cuh"
-#include "matrix.cuh"
+#include "implicit.cuh"
 
-// Turns qacc into the rate x with (M + h D) x = all forces, by solving for the difference.
-FN void dampImplicitly(World& w, const Dynamics& dynamics, PerDof<real>& rate) {
-  PerDof<real> diagonal = {};
-  PerDof<real> excess = {};
+// Moves the positions on for a timestep, at the given velocities.
+FN void integratePositions(World& w, const real* velocities) {
   eachDof([&](Dof dof) {
-    diagonal[dof] = dofs.armature[dof] + dynamics.implicitDamping[dof];
-    excess[dof] = dynamics.implicitDamping[dof] * rate[dof] + dynamics.gradient[dof];
-  });
-  eachBlock([&](Block block) {
-    Matrix matrix;
-    buildFromTree(w, block, matrix, dynamics.momentum, diagonal);
-    solve(w, block, matrix, excess);
-  });
-  eachDof([&](Dof dof) { rate[dof] -= excess[dof]; });
-}
-
-// implicitfast also takes the gyroscopic force of a childless free body implicitly. That force's
-// derivative B is not symmetric, so one lane solves the body's block for the change in its rates:
-// (M + h D + h B) change = -h B rates.
-FN void spinImplicitly(const World& w, int link, real* rates) {
-  int first = links.firstDof[link];
-  const Spatial* axis = w.axis + first;
-  Inertia inertia = linkInertia(w, link);
-  Spatial spin = {rotate(w.orientation[link], loadVec3(w.qvel + first + 3)), {}};
-  real system[6][7] = {};
-  UNROLL for (int j = 0; j < 6; j++) {
-    Spatial momentum = inertia * axis[j];
-    Spatial gyroscopic = j < 3 ? Spatial{} : TIMESTEP * (crossForce(axis[j], inertia * spin) + crossForce(spin, momentum));
-    system[j][j] = dofs.armature[first + j] + TIMESTEP * dofForces.damping[first + j];
-    UNROLL for (int i = 0; i < 6; i++) {
-      system[i][j] = addDot(system[i][j], axis[i], momentum + gyroscopic);
-      system[i][6] -= addDot(0, axis[i], gyroscopic) * rates[j];
-    }
-  }
-  UNROLL for (int k = 0; k < 6; k++) {
-    UNROLL for (int i = 0; i < 6; i++) {
-      real multiplier = i == k ? 0 : system[i][k] / system[k][k];
-      UNROLL for (int j = k + 1; j < 7; j++) system[i][j] -= multiplier * system[k][j];
-    }
-  }
-  UNROLL for (int i = 0; i < 6; i++) rates[i] += system[i][6] / system[i][i];
-}
-
-FN void integratePositions(World& w) {
-  eachDof([&](Dof dof) {
-    if (!dofs.inQuaternion[dof]) w.qpos[dofs.qpos[dof]] += TIMESTEP * w.qvel[dof];
+    if (!dofs.inQuaternion[dof]) w.qpos[dofs.qpos[dof]] += TIMESTEP * velocities[dof];
   });
   each<QUATERNIONS>([&](Item k) {
     real* q = w.qpos + quaternions.qpos[k];
-    store(q, loadQuat(q) * turnBy(TIMESTEP * loadVec3(w.qvel + quaternions.dof[k])));
+    store(q, loadQuat(q) * turnBy(TIMESTEP * loadVec3(velocities + quaternions.dof[k])));
   });
   team::sync();
 }
 
-FN void integrate(World& w, const Dynamics& dynamics) {
-  PerDof<real> rate;
-  eachDof([&](Dof dof) { rate[dof] = w.qacc[dof]; });
-  if constexpr (IMPLICIT_DAMPING) dampImplicitly(w, dynamics, rate);
-  if constexpr (HAS_SPINNING_BODY) {
-    eachDof([&](Dof dof) { w.search[dof] = rate[dof]; });
-    team::sync();
-    each<NLINK>([&](Item link) {
-      if (linkForces.spins[link]) spinImplicitly(w, link, w.search + links.firstDof[link]);
+// Calls work(actuator, its activation) on the lane's share of the actuators that have one.
+template <class Work>
+FN void eachActivation(World& w, Work work) {
+  if constexpr (NA > 0) {
+    each<GENERAL_ACTUATORS>([&](Item actuator) {
+      if (actuators.activation[actuator] >= 0) work(actuator, w.act[actuators.activation[actuator]]);
     });
-    team::sync();
-    eachDof([&](Dof dof) { rate[dof] = w.search[dof]; });
   }
-  eachDof([&](Dof dof) { w.qvel[dof] += TIMESTEP * rate[dof]; });
-  team::sync();
-  integratePositions(w);
 }
 
-// Moves a world on after each of its STAGES evaluations of the dynamics.
-struct Integrator {
+FN real settleActivation(const World& w, int actuator, real act, real rate) {
+  return nearestSetpoint(actuator, nextActivation(actuator, act, rate), w.mechanisms.pulls[actuator].length);
+}
+
+// An integrator moves a world on after each of its STAGES evaluations of the dynamics.
+struct SemiImplicit {
   static constexpr int STAGES = 1;
-  FN void advance(World& w, const Dynamics& dynamics, int) { integrate(w, dynamics); }
+
+  FN void advance(World& w, const Dynamics& dynamics, int) {
+    PerDof<real> rate;
+    eachDof([&](Dof dof) { rate[dof] = w.qacc[dof]; });
+    if constexpr (IMPLICIT_DAMPING) dampImplicitly(w, dynamics, rate);
+    if constexpr (HAS_SPINNING_BODY) spinImplicitly(w, rate);
+    eachActivation(w, [&](Item actuator, real& act) { act = settleActivation(w, actuator, act, w.mechanisms.pulls[actuator].actRate); });
+    eachDof([&](Dof dof) { w.qvel[dof] += TIMESTEP * rate[dof]; });
+    team::sync();
+    integratePositions(w, w.qvel);
+  }
 };
+
+// Each stage sets out again from the start of the step: three times along its own rates, and at
+// last along the weighted mean of all four.
+struct RungeKutta {
+  static constexpr int STAGES = 4;
+
+  struct MeanRate {
+    real sum = 0;
+    // Takes a stage's rate, and returns the one to set out along.
+    FN real after(int stage, real rate) {
+      sum += rate * (stage == 0 || stage == 3 ? real(1) / 6 : real(1) / 3);
+      return stage == 3 ? sum : stage == 2 ? rate : rate / 2;
+    }
+  };
+
+  Owned<real, NQ> qpos = {};
+  PerDof<real> qvel = {};
+  Owned<real, GENERAL_ACTUATORS> acts = {};
+  PerDof<MeanRate> velocity, acceleration;
+  Owned<MeanRate, GENERAL_ACTUATORS> actRate;
+
+  FN void advance(World& w, const Dynamics&, int stage) {
+    team::sync();
+    each<NQ>([&](Item i) {
+      if (stage == 0) qpos[i] = w.qpos[i];
+      w.qpos[i] = qpos[i];
+    });
+    eachDof([&](Dof dof) {
+      if (stage == 0) qvel[dof] = w.qvel[dof];
+      w.search[dof] = velocity[dof].after(stage, w.qvel[dof]);
+      w.qvel[dof] = qvel[dof] + TIMESTEP * acceleration[dof].after(stage, w.qacc[dof]);
+    });
+    eachActivation(w, [&](Item actuator, real& act) {
+      if (stage == 0) acts[actuator] = act;
+      real rate = actRate[actuator].after(stage, w.mechanisms.pulls[actuator].actRate);
+      act = stage == 3 ? settleActivation(w, actuator, acts[actuator], rate) : acts[actuator] + TIMESTEP * rate;
+    });
+    team::sync();
+    integratePositions(w, w.search);
+  }
+};
+
+template <bool>
+struct IntegratorFor : SemiImplicit {};
+template <>
+struct IntegratorFor<true> : RungeKutta {};
+using Integrator = IntegratorFor<RUNGE_KUTTA>;

@@ -1,4 +1,4 @@
-// What tendons and actuators keep in a world's workspace, through a whole step.
+// What tendons, actuators and passive forces keep in a world's workspace, through a whole step.
 #pragma once
 #include "sizes.cuh"
 
@@ -30,6 +30,24 @@ struct Span {
   real length, velocity;
 };
 
+// The state of a general actuator.
+struct Pull {
+  real length, velocity;
+  real demand, force;  // before and after the limits
+  real damping;        // minus the force's derivative by the velocity
+  real actRate;
+};
+
+// What a unit of an actuator's force does to its link, and the opposite of what it does to its base.
+struct Grip {
+  Spatial onLink, onBase;
+};
+
 struct Mechanisms {
   Room<Span, TENDON_SPANS> spans;
+  Room<Pull, GENERAL_ACTUATORS> pulls;
+  Room<Grip, GRIPS> grips;
+  Room<real, HAS_GRAVCOMP ? NV : 0> lift;
+  Room<real, (FLUID_BODIES > 0 ? NV : 0)> drag;
+  Room<Spatial, IMPLICIT_FAST ? FLUID_BODIES : 0> dragSlopes;  // by the velocity along each body's axes
 };

@@ -1,12 +1,6 @@
 // Tendons. A fixed one is a sum of terms, and a spatial one a sum of spans.
 #pragma once
-#include "world.cuh"
-
-// A point of a link, from the origin of its tree.
-FN Vec3 pointOn(const World& w, int link, Vec3 local) { return w.position[link] + rotate(w.orientation[link], local); }
-
-// What to add to a point that is taken from one link's tree origin, to take it from another's.
-FN Vec3 originShift(const World& w, int from, int to) { return w.origin[links.tree[from]] - w.origin[links.tree[to]]; }
+#include "frames.cuh"
 
 // Call after kinematics and propagateState, and before the functions below.
 FN void placeTendons(World& w) {
@@ -40,8 +34,6 @@ FN real tendonVelocity(const World& w, int tendon) {
   return sumOverTendon(w, tendon, [&](int k) { return w.qvel[tendonTerms.dof[k]]; }, [](int, const Span& span) { return span.velocity; });
 }
 
-FN bool dofMoves(int dof, int link) { return inSubtree(link, dofs.link[dof], dofs.subtreeSize[dof]); }
-
 // The derivative of a tendon's length by a dof.
 FN real tendonJacobian(const World& w, int tendon, int dof) {
   return sumOverTendon(w, tendon, [&](int k) { return real(tendonTerms.dof[k] == dof); }, [&](int k, const Span& span) {
@@ -49,11 +41,4 @@ FN real tendonJacobian(const World& w, int tendon, int dof) {
     real rate = dot(span.direction, pointVelocity(w.axis[dof], span.ends[movesSecond]));
     return movesFirst == movesSecond ? 0 : movesSecond ? rate : -rate;
   });
-}
-
-// The force of a tendon's spring and damper.
-FN real tendonForce(const World& w, int tendon) {
-  real length = tendonLength(w, tendon);
-  real stretch = length - clamp(length, tendons.slackFrom[tendon], tendons.slackTo[tendon]);
-  return -tendons.stiffness[tendon] * stretch - tendons.damping[tendon] * tendonVelocity(w, tendon);
 }

@@ -10,14 +10,21 @@ FN void prepareWrenches(World& w) {
   inverseDynamics(w);
 }
 
+// Takes from the wrench that some bodies need what their contacts give them. share(contact) is 1
+// where they hold only the contact's second geom, and -1 where only its first.
+template <class Share>
+FN Spatial lessContacts(const World& w, const ContactList& contacts, Spatial wrench, int link, Share share) {
+  contacts.inTurn(0, contacts.touching, [&](const Contact& contact) {
+    real sign = share(contact);
+    if (sign != 0) wrench = addWrenchAt(wrench, -sign * contactWrench(contact), fromCollisionOrigin(w, link, contact.position));
+  });
+  return wrench;
+}
+
 // What the link's parent exerts on it, in the link's frame and about its anchor.
 FN Spatial jointWrench(const World& w, const Constraints& constraints, int link) {
-  Spatial wrench = w.setup.load[link].force;
-  int size = links.subtreeSize[link];
-  constraints.contacts.inTurn(0, constraints.contacts.touching, [&](const Contact& contact) {
-    real sign = real(inSubtree(contact.first, link, size)) - real(inSubtree(contact.second, link, size));
-    if (sign != 0) wrench = addForceAt(wrench, sign * contactWrench(contact).linear, fromTreeOrigin(w, link, contact.position));
-  });
-  Quat intoLink = inverse(w.orientation[link]);
-  return {rotate(intoLink, addCross(wrench.angular, wrench.linear, w.position[link])), rotate(intoLink, wrench.linear)};
+  auto carries = [&](int other) { return real(inSubtree(other, link, links.subtreeSize[link])); };
+  Spatial wrench = lessContacts(w, constraints.contacts, w.setup.load[link].force, link,
+                                [&](const Contact& contact) { return carries(contact.second) - carries(contact.first); });
+  return Frame{w.orientation[link], w.position[link]}.localForce(wrench);
 }
