@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/physics"
@@ -23,10 +24,11 @@ func (j testspeedJob) diagnose(sim *physics.Sim, c *census) (d output.Diagnostic
 		d.Memory = sim.BytesByArray()
 	}
 	if m := j.model; j.spec.Info {
-		d.Sizes = map[string]int{
-			"nq": len(m.Qpos0), "nv": len(m.Dofs), "nu": len(m.Actuators), "na": m.Activations, "nbody": len(m.Bodies), "njnt": len(m.Joints),
-			"ngeom": len(m.Geoms), "nsite": len(m.Sites), "nmesh": len(m.Meshes), "nhfield": len(m.Fields), "ntendon": len(m.Tendons),
-			"neq": len(m.Equalities), "nsensor": len(m.Sensors) + len(m.Uncomputed), "nmocap": m.Mocaps, "nkey": len(m.Keyframes),
+		d.Sizes = map[string]int{}
+		for name, value := range m.Arrays() {
+			if size, isNumber := value.(float64); isNumber && strings.HasPrefix(name, "n") {
+				d.Sizes[name] = int(size)
+			}
 		}
 		d.Options, d.Pairs = override.Values(m.Option), map[string]int{"total": 0}
 		for types, count := range sim.Plan.PairsByType() {

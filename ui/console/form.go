@@ -274,6 +274,7 @@ func (f *form) actions() []action {
 	}
 	return available(
 		on("enter", "run", f.start), on("ctrl+f", "browse", f.browse).when(f.focused().Browse != nil),
+		on("ctrl+t", "inspect", func() { f.app.inspect(f.spec.Model) }).when(f.spec.Model != ""),
 		on("ctrl+o", "presets", f.choosePreset), on("ctrl+s", "save", f.savePreset),
 		on("ctrl+y", "copy", func() { f.app.copyText(f.spec.Command()) }, "y"),
 		on("ctrl+r", "reset the form", f.reset).quietly(),

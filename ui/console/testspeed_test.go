@@ -29,3 +29,15 @@ func TestAReplayIsPickedAndItsTraceAndReportsAreShownAndKept(t *testing.T) {
 	term.press("Enter")
 	term.await(`Details.*` + reports)
 }
+
+func TestTheFormInspectsItsModel(t *testing.T) {
+	term := newTerminal(t, 80, 24)
+	term.must(os.WriteFile(term.path("odd.xml"), []byte(`<mujoco model="a&#9;b"><option noslip_iterations="3"/>
+		<worldbody><body><freejoint/><geom size="1"/></body></worldbody></mujoco>`), 0o600))
+	term.open("simbench").press("Left")
+	term.fill("Model", "odd.xml")
+	term.press("C-t")
+	term.await(`uses what is not supported.*model +a\\tb.*nq 7, nv 6.*unsupported +odd.xml:1: .*noslip`)
+	term.press("Escape")
+	term.await("> Model")
+}
