@@ -8,8 +8,9 @@ import (
 // bodies' inverse weight. The Hessian adds the two, and below this the mass is lost in rounding.
 const minCompliance = 8e-4
 
-// minTolerance is the tightest solver tolerance that float32 can meet.
-const minTolerance = 1e-6
+// The tightest tolerances in float32. CG and PGS gain little in each iteration, so at Newton's
+// they would stop far from the solution.
+const minTolerance, minSlowTolerance = 1e-6, 1e-8
 
 // Float64 reports whether the kernels compute in float64, which they do only for a model whose
 // contacts are too stiff for float32: friction under about 0.17, or an impedance over 0.9992.
@@ -33,12 +34,19 @@ func (p *Plan) bytesPerReal() int {
 // contactBytes is the size of a Contact in contact.cuh.
 func (p *Plan) contactBytes() int {
 	n := p.contactDim()
-	return (13 + 3*n + n*(n+1)/2) * p.bytesPerReal()
+	reals := 13 + 3*n + n*(n+1)/2
+	if p.model.Option.Solver == mjcf.PGS {
+		reals += 4 * n
+	}
+	return reals * p.bytesPerReal()
 }
 
 func (p *Plan) tolerance() float64 {
 	if p.float64 {
 		return p.model.Option.Tolerance
+	}
+	if p.model.Option.Solver != mjcf.Newton {
+		return max(p.model.Option.Tolerance, minSlowTolerance)
 	}
 	return max(p.model.Option.Tolerance, minTolerance)
 }

@@ -6,7 +6,7 @@
 // The limit of a hinge or a slide, or a dof's friction. Its Jacobian is +-1 on its own dof.
 struct DofRow {
   real sign, weight, residual;
-  real force;  // under PGS
+  real force, lastForce;  // under PGS
 };
 
 struct Constraints {

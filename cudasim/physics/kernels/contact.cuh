@@ -50,9 +50,24 @@ struct Stiffness {
 
 FN Coords operator*(const Stiffness& m, Coords a) { return coordsOf([&](int i) { return dot(m.row(i), a); }); }
 
+// A contact's forces under PGS: a round cone's local force, or those of a pyramid's two edges along each axis.
+struct ContactForces {
+  Coords plus, minus;
+};
+
+template <bool UNDER_PGS>
+struct SweptForces {
+  FN ContactForces& forces(int) { __builtin_unreachable(); }
+};
+
+template <>
+struct SweptForces<true> {
+  ContactForces sweeps[2];
+  FN ContactForces& forces(int sweepsAgo) { return sweeps[sweepsAgo]; }
+};
+
 // A ball joint's limit is a frictionless contact that acts on angular motion.
-// PGS has its own use for stiffness, newForce and slope.
-struct alignas(16) Contact {
+struct alignas(16) Contact : SweptForces<SOLVER == PGS> {
   Vec3 position;                 // in collision coordinates
   unsigned short first, second;  // links; the normal points from the first to the second
   Stiffness stiffness;           // second derivative of the cost by the relative acceleration
@@ -72,6 +87,6 @@ struct StoredRow {
   real weight;     // 0 while it does not act
   real low, high;  // the residuals between which its force is not at a bound
   real residual, slope;
-  real newForce;  // that the gradient does not hold yet; under PGS, all of it
+  real newForce;  // that the gradient does not hold yet. PGS keeps all of it here, and the last in slope.
   real jacobian[STORED_ROWS > 0 ? NV | 1 : 1];  // an odd length avoids bank conflicts
 };

@@ -1,22 +1,20 @@
 // Projected Gauss-Seidel on the constraints' forces. A = J inv(M) J' is never formed: a change of
 // force goes through the mass matrix's factor into the acceleration, which later rows then read.
 //
-// Residuals stay at the acceleration without constraints. A contact keeps its own part of A as its
-// stiffness, and its forces in slope and newForce.
+// Each sweep starts from forces that Nesterov's momentum has carried on. Residuals stay at the
+// acceleration without constraints, and a contact keeps its own part of A as its stiffness.
 #pragma once
 #include "descent.cuh"
 
-// A contact's forces: a round cone's local force, or those of a pyramid's two edges along each axis.
-struct ContactForces {
-  Coords plus, minus;
+FN ContactForces operator-(ContactForces a, ContactForces b) { return {a.plus - b.plus, a.minus - b.minus}; }
+FN ContactForces operator*(real s, ContactForces a) { return {s * a.plus, s * a.minus}; }
 
-  FN Coords total() const {
-    if (ELLIPTIC) return plus;
-    Coords sum = plus - minus;
-    UNROLL for (int axis = 1; axis < CONTACT_DIM; axis++) sum.at[0] += plus.at[axis] + minus.at[axis];
-    return sum;
-  }
-};
+FN Coords total(ContactForces forces) {
+  if (ELLIPTIC) return forces.plus;
+  Coords sum = forces.plus - forces.minus;
+  UNROLL for (int axis = 1; axis < CONTACT_DIM; axis++) sum.at[0] += forces.plus.at[axis] + forces.minus.at[axis];
+  return sum;
+}
 
 FN ContactForces forcesAt(const RoundCone& cone) { return {cone.force()}; }
 
@@ -27,52 +25,61 @@ FN ContactForces forcesAt(const Pyramid& cone) {
 
 struct Sweep {
   PerDof<real> acceleration;  // that the forces cause
-  real improvement;
+  real momentum;
+  // Twice the dual cost that the changes of force have saved, and how far they agree with the momentum.
+  real progress, agreement;
+
+  // Carries a value on from the last, which it replaces.
+  template <class T>
+  FN void carry(T& value, T& last) const {
+    T now = value;
+    value = now - momentum * (last - now), last = now;
+  }
 
   // Minimises the dual cost over one force, whose row has this residual and entry of A. Returns its change.
   template <class Zone>
-  FN real relax(Row<Zone> row, real mobility, real& force) {
-    real pull = row.residual + force / row.weight;
+  FN real relax(Row<Zone> row, real mobility, real& force, real last) {
     row.residual = (row.residual - mobility * force) / (1 + mobility * row.weight);
-    real change = row.force() - force;
-    improvement -= change * (pull + change * (mobility + 1 / row.weight) / 2);
+    real change = row.force() - force, effort = (mobility + 1 / row.weight) * change;
     force = row.force();
+    progress += effort * change, agreement += effort * (force - last);
     return change;
   }
 
   template <class Zone>
-  FN void relaxRow(const World& w, Row<Zone> row, const PerDof<real>& jacobian, real& force) {
+  FN void relaxRow(const World& w, Row<Zone> row, const PerDof<real>& jacobian, real& force, real& last) {
+    carry(force, last);
     row.residual += dot(jacobian, acceleration);
     if (!team::any(force != row.force())) return;
     PerDof<real> response = respond(w, jacobian);
-    addScaled(acceleration, relax(row, dot(jacobian, response), force), response);
+    addScaled(acceleration, relax(row, dot(jacobian, response), force, last), response);
   }
 
-  FN void relaxCone(Pyramid cone, const Stiffness& mobility, ContactForces& forces) {
+  FN void relaxCone(Pyramid cone, const Stiffness& mobility, ContactForces& forces, ContactForces last) {
     UNROLL for (int edge = 0; edge < 2 * (CONTACT_DIM - 1); edge++) {
       int axis = 1 + edge / 2, sign = edge % 2 == 0 ? 1 : -1;
       if (edge >= cone.rows) break;
       Coords response = mobility.row(0) + real(sign) * mobility.row(axis);
-      real change = relax(cone.edge(axis, sign), response.at[0] + sign * response.at[axis], (sign > 0 ? forces.plus : forces.minus).at[axis]);
+      real change = relax(cone.edge(axis, sign), response.at[0] + sign * response.at[axis], (sign > 0 ? forces.plus : forces.minus).at[axis],
+                          (sign > 0 ? last.plus : last.minus).at[axis]);
       cone.residual = cone.residual + change * response;
     }
   }
 
   // A round cone has a closed form only where A is the same along all axes of friction. So it
   // takes a few steps with such a bound in A's place.
-  FN void relaxCone(RoundCone cone, const Stiffness& mobility, ContactForces& forces) {
+  FN void relaxCone(RoundCone cone, const Stiffness& mobility, ContactForces& forces, ContactForces last) {
+    auto byAxis = [](real normal, real friction, Coords c) { return coordsOf([&](int k) { return (k == 0 ? normal : friction) * c.at[k]; }); };
     Coords coupled = mobility.row(0);
     real mixed = RoundCone{0, 0, coupled}.slip(), normalBound = coupled.at[0] + mixed, frictionBound = mixed;
     UNROLL for (int k = 1; k < CONTACT_DIM; k++) frictionBound += mobility.row(k).at[k];
     real weight = 1 / (normalBound + 1 / cone.weight), give = weight * (frictionBound + cone.give / cone.weight);
     Coords start = forces.plus, &force = forces.plus;
-    ROLLED for (int round = 0; round < 8; round++) {
-      Coords bounded = coordsOf([&](int k) { return (k == 0 ? normalBound : frictionBound) * force.at[k]; });
-      force = RoundCone{weight, give, cone.residual + mobility * (force - start) - bounded}.force();
+    ROLLED for (int round = 0; round < 16; round++) {
+      force = RoundCone{weight, give, cone.residual + mobility * (force - start) - byAxis(normalBound, frictionBound, force)}.force();
     }
-    Coords change = force - start;
-    Coords yield = coordsOf([&](int k) { return (k == 0 ? 1 : cone.give) / cone.weight * (force.at[k] + start.at[k]) / 2; });
-    improvement -= dot(change, cone.residual + real(0.5f) * (mobility * change) + yield);
+    Coords change = force - start, effort = mobility * change + byAxis(1 / cone.weight, cone.give / cone.weight, change);
+    progress += dot(effort, change), agreement += dot(effort, force - last.plus);
   }
 
   // The acceleration under generalised forces. Blocks without any are skipped.
@@ -134,9 +141,8 @@ FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& 
   eachDofRow(w, constraints, [&](Dof, DofRow& row, auto term) { row.force *= scale, row.residual += term.slope; });
   each<STORED_ROWS>([&](Item index) { w.rows[index].newForce *= scale, w.rows[index].residual += w.rows[index].slope; });
   constraints.contacts.shareOut([&](Contact& contact) {
-    ContactForces start = forcesAt(coneOf(contact));
+    contact.forces(0) = contact.forces(1) = scale * forcesAt(coneOf(contact));
     contact.residual = contact.residual + contact.slope;
-    contact.slope = scale * start.plus, contact.newForce = scale * start.minus;
   });
   team::sync();
   return scaled;
@@ -151,9 +157,9 @@ FN void sweepDofRows(const World& w, Constraints& constraints, Sweep& sweep) {
         team::eachVoter(row.sign != 0, [&](int lane) {
           PerDof<real> jacobian = {};
           if (lane == team::lane()) jacobian[own] = row.sign;
-          real force = team::broadcast(row.force, lane);
-          sweep.relaxRow(w, makeRow(zone.ofLane(lane), team::broadcast(row.weight, lane), team::broadcast(row.residual, lane), 0), jacobian, force);
-          if (lane == team::lane()) row.force = force;
+          real force = team::broadcast(row.force, lane), last = team::broadcast(row.lastForce, lane);
+          sweep.relaxRow(w, makeRow(zone.ofLane(lane), team::broadcast(row.weight, lane), team::broadcast(row.residual, lane), 0), jacobian, force, last);
+          if (lane == team::lane()) row.force = force, row.lastForce = last;
         });
       });
     }
@@ -164,38 +170,46 @@ FN void sweepStoredRow(const World& w, StoredRow& row, Sweep& sweep) {
   if (!team::any(row.weight > 0)) return;
   PerDof<real> jacobian = {};
   eachDof([&](Dof dof) { jacobian[dof] = row.jacobian[dof]; });
-  real force = row.newForce;
-  sweep.relaxRow(w, termOf(row), jacobian, force);
+  real force = row.newForce, last = row.slope;
+  sweep.relaxRow(w, termOf(row), jacobian, force, last);
   team::sync();
-  if (team::leader()) row.newForce = force;
+  if (team::leader()) row.newForce = force, row.slope = last;
 }
 
 FN void sweepContact(const World& w, Contact& contact, Sweep& sweep) {
-  ContactForces before = {contact.slope, contact.newForce}, forces = before;
+  ContactForces forces = contact.forces(0), last = contact.forces(1);
+  sweep.carry(forces, last);
+  ContactForces before = forces;
   auto cone = coneOf(contact);
   cone.residual = cone.residual + localMotion(w, contact, sweep.acceleration);
-  sweep.relaxCone(cone, contact.stiffness, forces);
-  Coords change = ContactForces{forces.plus - before.plus, forces.minus - before.minus}.total();
+  sweep.relaxCone(cone, contact.stiffness, forces, last);
+  Coords change = total(forces - before);
   if (team::any(dot(change, change) > 0)) addScaled(sweep.acceleration, 1, responseTo(w, contact, change));
   team::sync();
-  if (team::leader()) contact.slope = forces.plus, contact.newForce = forces.minus;
+  if (team::leader()) contact.forces(0) = forces, contact.forces(1) = last;
 }
 
 FN int solvePGS(World& w, Constraints& constraints, Dynamics& dynamics) {
   const ContactList& contacts = constraints.contacts;
   Sweep sweep = {startForces(w, constraints, dynamics)};
   contacts.inTurn(0, contacts.count, [&](Contact& contact) { findMobility(w, contact); });
-  int iterations = 0;
+  PerDof<real> lastAcceleration = {};
+  real lastProgress = 0;
+  int iterations = 0, sinceRestart = 0;
   do {
     team::sync();
-    sweep.improvement = 0;
+    // Sweeps in one order are not symmetric, so momentum can also make them spiral outwards.
+    sinceRestart = sweep.agreement > 0 && sweep.progress < lastProgress ? sinceRestart + 1 : 0;
+    lastProgress = sweep.progress;
+    sweep.momentum = greater(sinceRestart - 1, 0) / (sinceRestart + 2), sweep.progress = sweep.agreement = 0;
+    eachDof([&](Dof dof) { sweep.carry(sweep.acceleration[dof], lastAcceleration[dof]); });
     eachInTurn(STORED_ROWS, [&](int index) { sweepStoredRow(w, w.rows[index], sweep); });
     sweepDofRows(w, constraints, sweep);
     contacts.inTurn(0, contacts.count, [&](Contact& contact) { sweepContact(w, contact, sweep); });
-  } while (++iterations < ITERATIONS && team::any(sweep.improvement >= TOLERANCE));
+  } while (++iterations < ITERATIONS && team::any(sweep.progress / 2 >= TOLERANCE));
   team::sync();
   eachDof([&](Dof dof) { w.qacc[dof] += w.search[dof] + sweep.acceleration[dof]; });
-  contacts.shareOut([&](Contact& contact) { contact.newForce = Axes(contact).toWorld(ContactForces{contact.slope, contact.newForce}.total()); });
+  contacts.shareOut([&](Contact& contact) { contact.newForce = Axes(contact).toWorld(total(contact.forces(0))); });
   dynamics.gradient = {};
   team::sync();
   return iterations;
