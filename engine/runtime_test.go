@@ -238,9 +238,13 @@ func TestTheLiveViewShowsTheRunAndChangesNothingInIt(t *testing.T) {
 	if last.Steps != 30 || last.Glimpse.P50.Seconds() != watched.Benchmark.Extra.Number("step_p50_s") || len(frames) < 10 {
 		t.Fatalf("%d frames, and at last %+v", len(frames), last)
 	}
-	// The pole is a box 1 m long and 6 cm wide, which turns in the plane of the view.
+	// The pole is a box 1 m long, which turns in the plane of the view. Its width and its depth, seen
+	// from an angle, add up to 2.4 cm to its diagonal.
 	for _, frame := range frames {
-		pole := frame.Limbs[len(frame.Limbs)-1]
-		near(t, "the pole's length", pole.From.Sub(pole.To).Len()+2*pole.Radius, 1, 1e-6)
+		pole, diagonal := frame.Limbs[len(frame.Limbs)-1], 0.0
+		for _, corner := range pole.Outline {
+			diagonal = max(diagonal, 2*corner.Sub(pole.From).Len())
+		}
+		near(t, "the pole's diagonal", diagonal, 1.012, 0.012)
 	}
 }

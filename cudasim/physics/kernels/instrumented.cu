@@ -81,7 +81,7 @@ KERNEL(collectTicks, TicksArgs, NoWorkspace) {
 // may be the one that is compared with a key that the compiler cannot know. The key is a NaN.
 GLOBAL volatile unsigned unknownKey = 0x7fc5a5a5, sink;
 
-template <bool IN_REGISTERS, class T>
+template <bool MAY_BE_IN_REGISTERS, class T>
 FN void keep(const T& results, unsigned key) {
   constexpr int WORDS = sizeof(T) / sizeof(unsigned);
   const unsigned char* bytes = reinterpret_cast<const unsigned char*>(&results);
@@ -90,7 +90,7 @@ FN void keep(const T& results, unsigned key) {
     memcpy(&word, bytes + index * sizeof(word), sizeof(word));
     if (word == key) sink = index;
   };
-  if constexpr (IN_REGISTERS) {
+  if constexpr (MAY_BE_IN_REGISTERS && WORDS <= 256) {
     UNROLL for (int index = 0; index < WORDS; index++) compare(index);
   } else {
     compare(key % WORDS);
