@@ -97,7 +97,7 @@ FN void spinBody(const World& w, int link, real* rates) {
   Inertia inertia = linkInertia(w, link);
   Spatial spin = {rotate(w.orientation[link], loadVec3(w.qvel + first + 3)), {}};
   real system[6][7] = {};
-  UNROLL for (int j = 0; j < 6; j++) {
+  UNROLL_ON_GPU(6) for (int j = 0; j < 6; j++) {
     Spatial momentum = inertia * axis[j];
     Spatial gyroscopic = j < 3 ? Spatial{} : TIMESTEP * (crossForce(axis[j], inertia * spin) + crossForce(spin, momentum));
     if (FLUID_BODIES > 0) momentum = momentum + TIMESTEP * extraDrag(w, link, [&](int) { return axis[j]; });
@@ -109,7 +109,7 @@ FN void spinBody(const World& w, int link, real* rates) {
   }
   eachDamperOn(first, first + 6, [&](int damper) {
     real jacobian[6], strength = damperStrength(w, damper);
-    UNROLL for (int i = 0; i < 6; i++) jacobian[i] = damperJacobian(w, damper, first + i);
+    UNROLL_ON_GPU(6) for (int i = 0; i < 6; i++) jacobian[i] = damperJacobian(w, damper, first + i);
     UNROLL for (int i = 0; i < 6; i++) {
       UNROLL for (int j = 0; j < 6; j++) system[i][j] += i == j ? 0 : strength * jacobian[i] * jacobian[j];
     }
