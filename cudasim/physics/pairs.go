@@ -84,21 +84,23 @@ func (p *Plan) addCollisions() error {
 	return nil
 }
 
-// expectContacts allows about one contact for each geom, more for the few that a tree stands on,
-// and more where loose bodies can pile up.
+// expectContacts allows about one contact for each geom. Each tree gets more for the few geoms that
+// it stands on, or for those on which it can be piled.
 func (p *Plan) expectContacts(resting map[int]int) int {
-	const feet = 4
+	const feet, piled = 4, 3
 	extra := make([][]int, len(p.trees))
 	for id, contacts := range resting {
 		tree := p.links[p.mounts[p.model.Geoms[id].Body].Link].Tree
 		extra[tree] = append(extra[tree], max(0, contacts-1))
 	}
-	expected := max(8, len(resting)+4) + 3*(len(p.trees)-2)
-	for _, counts := range extra {
+	expected := max(8, len(resting)+4) - piled
+	for _, counts := range extra[1:] {
 		slices.Sort(counts)
+		standing := 0
 		for _, count := range counts[max(0, len(counts)-feet):] {
-			expected += count
+			standing += count
 		}
+		expected += max(piled, standing)
 	}
 	return expected
 }

@@ -11,18 +11,18 @@ struct Parting {
 
 FN Parting partingAlong(Vec3 size, const Placed& b, Vec3 axis) {
   real offset = dot(b.centre, axis);
-  return {fabs(offset) - dot(size, magnitudes(axis)) - b.extent(axis), signOf(offset) * axis};
+  return {fabs(offset) - dot(size, eachAbs(axis)) - b.extent(axis), signOf(offset) * axis};
 }
 
 // The gaps along the normals of the first box's faces, and along those of the second's.
 FN Vec3 gapsAtFirst(Vec3 size, const Placed& b) {
-  Axes spread = {magnitudes(b.axes.x), magnitudes(b.axes.y), magnitudes(b.axes.z)};
-  return magnitudes(b.centre) - size - spread.outward(b.size);
+  Axes spread = {eachAbs(b.axes.x), eachAbs(b.axes.y), eachAbs(b.axes.z)};
+  return eachAbs(b.centre) - size - spread.outward(b.size);
 }
 
 FN Vec3 gapsAtSecond(Vec3 size, const Placed& b) {
-  Axes spread = {magnitudes(b.axes.x), magnitudes(b.axes.y), magnitudes(b.axes.z)};
-  return magnitudes(b.axes.inward(b.centre)) - b.size - spread.inward(size);
+  Axes spread = {eachAbs(b.axes.x), eachAbs(b.axes.y), eachAbs(b.axes.z)};
+  return eachAbs(b.axes.inward(b.centre)) - b.size - spread.inward(size);
 }
 
 FN real largest(Vec3 a) { return greater(a.x, greater(a.y, a.z)); }
@@ -50,13 +50,15 @@ FN Meeting meetBoxes(Vec3 size, const Placed& b) {
     Parting parting = partingAlong(size, b, normalize(across));
     if (parting.distance > edges.distance) edges = parting, crossing = k;
   }
-  if (edges.distance <= face.distance + noise || (dot(edges.normal, face.normal) > real(0.99) && edges.distance < face.distance + real(0.05) * fabs(face.distance))) {
+  // Faces that are nearly level cross at their edges too, where one point would let a stack rock.
+  bool likeFace = dot(edges.normal, face.normal) > real(0.99) && edges.distance < face.distance + real(0.05) * fabs(face.distance);
+  if (likeFace || edges.distance <= face.distance + noise) {
     return {onSecond ? Meeting::SECOND_FACE : Meeting::FIRST_FACE, {face.distance, {}, face.normal}};
   }
 
   Vec3 ownAxis = unitAxis(crossing / 3), otherAxis = unitAxis(crossing % 3), all = {1, 1, 1};
-  Shape own = segment(scaled(scaled(size, all - ownAxis), signOf(edges.normal)), scaled(size, ownAxis));
-  Shape other = segment(b.point(scaled(scaled(b.size, all - otherAxis), signOf(b.axes.inward(-edges.normal)))), b.axes.outward(scaled(b.size, otherAxis)));
+  Shape own = segment(eachTimes(eachTimes(size, all - ownAxis), signOf(edges.normal)), eachTimes(size, ownAxis));
+  Shape other = segment(b.point(eachTimes(eachTimes(b.size, all - otherAxis), signOf(b.axes.inward(-edges.normal)))), b.axes.outward(eachTimes(b.size, otherAxis)));
   auto [s, t] = nearestBetween(own, other, false);
   return {Meeting::EDGES, {edges.distance, real(0.5) * (pointOn(own, s) + pointOn(other, t)), edges.normal}};
 }

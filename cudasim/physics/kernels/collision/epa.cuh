@@ -82,7 +82,7 @@ FN Vec3 openDirection(const Corner* corners, int count) {
   Vec3 from = corners[0].at;
   if (count == 1) return normalize(-from);
   Vec3 edge = corners[1].at - from;
-  Vec3 across = normalize(cross(edge, count == 2 ? unitAxis(largestAxis(-magnitudes(edge))) : corners[2].at - from));
+  Vec3 across = normalize(cross(edge, count == 2 ? unitAxis(largestAxis(-eachAbs(edge))) : corners[2].at - from));
   return -signOf(dot(across, from)) * across;
 }
 

@@ -18,7 +18,7 @@ struct Face {
 FN Face faceToward(const Placed& solid, Vec3 direction) {
   Vec3 own = solid.axes.inward(direction);
   if (!solid.is(MESH)) {
-    int k = largestAxis(magnitudes(own));
+    int k = largestAxis(eachAbs(own));
     return {along(own, k) < 0 ? k + 3 : k, 4, signOf(along(own, k)) * solid.axes[k]};
   }
   int best = 0;
@@ -36,7 +36,7 @@ FN Vec3 cornerOf(const Placed& solid, Face face, int corner) {
   if (solid.is(MESH)) return solid.point(solid.hull.vertex(solid.hull.outline(face.index).from[corner]));
   real side = face.index < 3 ? 1 : -1, u = corner == 0 || corner == 3 ? 1 : -1, v = corner < 2 ? side : -side;
   int k = face.index % 3;
-  return solid.point(scaled(solid.size, side * unitAxis(k) + u * unitAxis((k + 1) % 3) + v * unitAxis((k + 2) % 3)));
+  return solid.point(eachTimes(solid.size, side * unitAxis(k) + u * unitAxis((k + 1) % 3) + v * unitAxis((k + 2) % 3)));
 }
 
 constexpr int POLYGON_CORNERS = 2 * FACE_CORNERS;

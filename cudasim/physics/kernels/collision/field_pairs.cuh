@@ -35,7 +35,7 @@ FN Patch patchUnder(const World& w, const State& state, int pair) {
 FN Prism prismAt(const State& state, int pair, int index) {
   int field = fieldOf(pair), columns = fields.columns[field];
   const float* heights = state.bulkFloats + fields.heights[field] + index / 2;
-  auto top = [&](int x, int y) { return scaled(fields.cell[field], {real(x), real(y), heights[y * columns + x]}) + Vec3{0, 0, pairs.lift[pair]}; };
+  auto top = [&](int x, int y) { return eachTimes(fields.cell[field], {real(x), real(y), heights[y * columns + x]}) + Vec3{0, 0, pairs.lift[pair]}; };
   int right = index % 2;
   return {top(0, 0), top(1, 1 - right), top(right, 1), fields.base[field]};
 }

@@ -8,7 +8,7 @@ FN bool addOnPlane(Manifold& found, Vec3 point, real radius = 0) { return found.
 // The corners below the centre.
 FN void boxOnPlane(Manifold& found, const Placed& box) {
   ROLLED for (int k = 0; k < 4; k++) {
-    Vec3 corner = box.axes.outward(scaled(box.size, {real(k & 1 ? 1 : -1), real(k & 2 ? 1 : -1), 1}));
+    Vec3 corner = box.axes.outward(eachTimes(box.size, {real(k & 1 ? 1 : -1), real(k & 2 ? 1 : -1), 1}));
     addOnPlane(found, box.centre - signOf(corner.z) * corner);
   }
 }

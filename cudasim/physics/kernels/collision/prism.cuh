@@ -19,7 +19,6 @@ struct Prism {
 FN Touch roundOnPrism(Prism prism, Shape axis, real radius) {
   Touch soonest = {-FAR};  // the widest gap between planes that part the two
   Vec3 ends[2] = {pointOn(axis, -1), pointOn(axis, 1)};
-  real secondGap = -FAR;  // of the end in `soonest`, from another face
   Vec3 normals[5] = {normalize(cross(prism.q - prism.p, prism.r - prism.p)), {0, 0, -1}};
   Vec3 tops[3] = {prism.p, prism.q, prism.r}, onFaces[5] = {prism.p, {0, 0, prism.base}, prism.p, prism.q, prism.r};
   UNROLL for (int k = 0; k < 3; k++) normals[2 + k] = normalize(cross(tops[(k + 1) % 3] - tops[k], {0, 0, 1}));
@@ -30,14 +29,16 @@ FN Touch roundOnPrism(Prism prism, Shape axis, real radius) {
   }
   if (soonest.distance >= radius) return NO_TOUCH;
 
-  // An end whose foot is on the face settles it, unless the axis cuts an edge on its way there.
-  UNROLL for (int face = 0; face < 5; face++) secondGap = greater(secondGap, dot(soonest.position - onFaces[face], normals[face]));
-  bool overFace = secondGap <= 8 * ROUNDING * length(prism.q - prism.p);
+  // An end that is outside, with its foot on the face, settles it.
+  real footOutside = -FAR;
+  UNROLL for (int face = 0; face < 5; face++) footOutside = greater(footOutside, dot(soonest.position - onFaces[face], normals[face]));
+  bool overFace = footOutside <= 8 * ROUNDING * length(prism.q - prism.p);
   Touch nearest = overFace && soonest.distance > 0 ? soonest : NO_TOUCH;
   if (!overFace || soonest.distance <= 0) {
     // The edges of the top, the upright ones, and those of the base if the axis is anywhere near it.
     int edges = lesser(ends[0].z, ends[1].z) - prism.base > greater(radius, -soonest.distance) ? 6 : 9;
     UNROLL_ON_GPU(1) for (int k = 0; k < edges; k++) {
+      // Each round takes an edge from p, and then passes the corners' names on.
       Vec3 from = prism.p, to = k / 3 == 1 ? prism.p : prism.q;
       if (k >= 3) to.z = prism.base;
       if (k >= 6) from.z = prism.base;

@@ -14,7 +14,7 @@ FN Touch sphereTouch(Vec3 centre, real radius, Vec3 nearest, Vec3 exit, real dep
 }
 
 FN Touch sphereOnBox(Vec3 size, Vec3 centre, real radius) {
-  Vec3 beyond = magnitudes(centre) - size;
+  Vec3 beyond = eachAbs(centre) - size;
   int k = largestAxis(beyond);
   return sphereTouch(centre, radius, nearestInBox(size, centre), signOf(along(centre, k)) * unitAxis(k), -along(beyond, k));
 }
@@ -45,7 +45,7 @@ FN Approach approachBox(Vec3 size, Shape axis) {
   UNROLL_ON_GPU(1) for (int edge = 0; edge < 12; edge++) {
     int k = edge / 4;
     Vec3 side = real(edge & 1 ? 1 : -1) * unitAxis((k + 1) % 3) + real(edge & 2 ? 1 : -1) * unitAxis((k + 2) % 3);
-    Shape line = segment(scaled(size, side), scaled(size, unitAxis(k)));
+    Shape line = segment(eachTimes(size, side), eachTimes(size, unitAxis(k)));
     Vec3 across = cross(axis.halfAxis, line.halfAxis);
     auto [s, t] = nearestBetween(axis, line, dot(across, across) < 1e-30f);
     consider(s, pointOn(line, t));
@@ -59,7 +59,7 @@ FN real leaningEnd(Vec3 size, Shape axis, Approach nearest) {
   auto meets = [&](int k) { return real(fabs(along(nearest.onBox, k)) >= along(size, k)); };
   Vec3 walls = {meets(0), meets(1), meets(2)};
   // On each wall that the point is on, how fast the axis heads inward.
-  Vec3 inward = -scaled(scaled(walls, signOf(nearest.onBox)), axis.halfAxis);
+  Vec3 inward = -eachTimes(eachTimes(walls, signOf(nearest.onBox)), axis.halfAxis);
   int wallCount = walls.x + walls.y + walls.z, inwardCount = (inward.x > 0) + (inward.y > 0) + (inward.z > 0);
   if (wallCount == 0 || (wallCount > 1 && inwardCount % wallCount == 0)) return FAR;
 

@@ -1,13 +1,12 @@
 // Geoms of any type. A pair is worked out in the frame of its first geom.
 #pragma once
 #include "contact_list.cuh"
+#include "geometry.cuh"
 #include "hulls.cuh"
 #include "segments.cuh"
 
 namespace collision {
-enum GeomType { PLANE, HEIGHT_FIELD, SPHERE, CAPSULE, ELLIPSOID, CYLINDER, BOX, MESH };
-
-// How a pair is worked out; see method in pairs.go.
+// How a pair is worked out; see pair_methods.go.
 enum Method { ON_PLANE, ROUND_ON_FIELD, SOLID_ON_FIELD, ROUND_ON_BOX, SPHERE_ON_CYLINDER, BOX_ON_BOX, ONE_POINT, CLIPPED, TILTED };
 
 constexpr bool uses(Method method) { return METHODS >> method & 1; }
@@ -18,8 +17,6 @@ constexpr real ROUNDING = sizeof(real) == 4 ? 1.2e-7f : 2.3e-16f;
 
 FN real signOf(real x) { return x < 0 ? -1 : 1; }
 FN Vec3 signOf(Vec3 a) { return {signOf(a.x), signOf(a.y), signOf(a.z)}; }
-FN Vec3 scaled(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-FN Vec3 magnitudes(Vec3 a) { return {fabs(a.x), fabs(a.y), fabs(a.z)}; }
 FN Vec3 unitAxis(int k) { return {real(k == 0), real(k == 1), real(k == 2)}; }
 FN real along(Vec3 a, int k) { return k == 0 ? a.x : k == 1 ? a.y : a.z; }
 FN int largestAxis(Vec3 a) { return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2; }
@@ -46,9 +43,9 @@ struct Solid {
   // The point of the core that is furthest along a direction.
   FN Vec3 support(Vec3 direction) const {
     if (is(MESH)) return hull.vertex(hull.furthest(direction));
-    if (is(ELLIPSOID)) return scaled(size, normalize(scaled(size, direction)));
+    if (is(ELLIPSOID)) return eachTimes(size, normalize(eachTimes(size, direction)));
     if (is(CYLINDER)) return size.x * normalize(Vec3{direction.x, direction.y, 0}) + Vec3{0, 0, signOf(direction.z) * size.z};
-    return scaled(size, signOf(direction));
+    return eachTimes(size, signOf(direction));
   }
 };
 
@@ -65,7 +62,7 @@ struct Placed : Solid {
   FN Vec3 support(Vec3 direction) const { return point(Solid::support(axes.inward(direction))); }
   FN Shape axis() const { return segment(centre, size.z * axes.z); }
   // Half the width of the core's bounding box along a direction.
-  FN real extent(Vec3 direction) const { return dot(size, magnitudes(axes.inward(direction))); }
+  FN real extent(Vec3 direction) const { return dot(size, eachAbs(axes.inward(direction))); }
 };
 
 FN Placed atOrigin(Solid solid) { return {solid, {}, {unitAxis(0), unitAxis(1), unitAxis(2)}}; }
