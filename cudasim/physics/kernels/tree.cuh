@@ -4,7 +4,7 @@
 
 // A small tree is walked by unrolled code, whose sums stay in registers. Large scenes follow the
 // tables, with lanes for each tree.
-constexpr bool UNROLLED_TREES = NLINK <= 72;
+constexpr bool UNROLLED_TREES = NLINK <= 72 && BLOCKS <= 4;
 
 template <int COMPONENTS, class Work>
 FN void eachTreeComponent(Work work) {

@@ -1,0 +1,49 @@
+package physics
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/simtest"
+)
+
+// On a GPU, four teams' workspaces outgrow shared memory, and each team takes several worlds.
+func TestABlockForEachTreeAgreesWithMuJoCoFromDeviceMemory(t *testing.T) {
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		c, tuning := simtest.Own("crowd"), Tuning{Team: 8, BlockDofs: 1, FastContacts: 128, ResidentWarps: 1}
+		few := newSim(t, d, c, Config{referenceStates, tuning})
+		if len(few.Plan.blocks) != 9 {
+			t.Fatalf("blocks: %v", few.Plan.blocks)
+		}
+		checkAgreement(t, few, c)
+		const copies = 5
+		many := newSim(t, d, c, Config{copies * referenceStates, tuning})
+		loadReferenceStates(t, many, c)
+		stepTimes(t, many, 1)
+		if !slices.Equal(read(t, many.Qvel), slices.Repeat(read(t, few.Qvel), copies)) {
+			t.Error("copies of a state moved differently")
+		}
+	})
+}
+
+func TestAHundredBodiesSettleInAHeap(t *testing.T) {
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		sim := newSim(t, d, simtest.Case{Path: filepath.Join("..", "testdata", "large", "heap.xml")}, Config{Worlds: 1})
+		stepTimes(t, sim, 400)
+		if len(sim.Model.Dofs) != 600 || sim.Plan.blockDofs() > device.WarpSize {
+			t.Fatalf("%d dofs in blocks of %d", len(sim.Model.Dofs), sim.Plan.blockDofs())
+		}
+		var heights, speeds []float64
+		for body, qvel := range simtest.Rows(read(t, sim.Qvel), 100) {
+			heights, speeds = append(heights, float64(read(t, sim.Qpos)[7*body+2])), append(speeds, vec3(qvel).Len())
+		}
+		// No centre is nearer the floor than the thinnest body allows, and the heap is several deep.
+		if low, high := slices.Min(heights), slices.Max(heights); math.IsNaN(low) || low < 0.035 || high < 0.15 || high > 0.6 {
+			t.Errorf("heights from %g to %g", low, high)
+		}
+		simtest.MostlyBelow(t, "speed", speeds, 0.02, 0.3)
+	})
+}
