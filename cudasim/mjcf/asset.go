@@ -136,7 +136,7 @@ func (d *document) invisible(g *geomSpec) bool {
 }
 
 // applyAssets gives a geom what its mesh or height field decides, and returns its matter. An asset that
-// cannot be read is a fault only where the geom collides or has mass.
+// cannot be read is a fault only where the geom collides, has mass or stops a rangefinder.
 func (c *compiler) applyAssets(a *attributes, g *geomSpec, weighs, collides bool) (matter lump, err error) {
 	switch {
 	case g.mesh != "" && g.Type > HField:
@@ -147,7 +147,7 @@ func (c *compiler) applyAssets(a *attributes, g *geomSpec, weighs, collides bool
 	default:
 		matter = g.primitive(a)
 	}
-	if !weighs && !collides {
+	if seen := c.used.rays && !g.Invisible; !weighs && !collides && !seen {
 		err = nil
 	}
 	return matter, cmp.Or(a.err, err)

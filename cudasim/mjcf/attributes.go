@@ -15,9 +15,10 @@ import (
 // which is how defaults show through. finish reports the first fault, and any attribute that
 // nothing asked for, so that none is silently ignored.
 type attributes struct {
-	element *element
-	known   []string
-	err     error
+	element     *element
+	known       []string
+	ignoresRest bool
+	err         error
 }
 
 func (e *element) read() *attributes { return &attributes{element: e} }
@@ -93,7 +94,7 @@ func (a *attributes) list(name string) ([]float64, bool) {
 	for field := range strings.FieldsSeq(text) {
 		value, err := strconv.ParseFloat(field, 64)
 		if err != nil || !(math.Abs(value) <= math.MaxFloat32) {
-			a.fail("%s holds %q, which is not a finite number", name, field)
+			a.fail("%s holds %.40q, which is not a finite number", name, field)
 			return nil, false
 		}
 		values = append(values, value)
@@ -195,7 +196,7 @@ func (a *attributes) softness(ref, imp string, into *Softness) {
 
 func (a *attributes) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(a.element.attrs)) {
-		if !slices.Contains(a.known, name) {
+		if a.err == nil && !a.ignoresRest && !slices.Contains(a.known, name) {
 			a.fail("unknown attribute %s%s", name, suggestion(name, a.known))
 		}
 	}

@@ -5,45 +5,6 @@ import (
 	"slices"
 )
 
-// placed is an element of a body, with what the frames around it add up to.
-type placed struct {
-	*element
-	frame Pose
-	class *class
-}
-
-// contents lists what a body holds, looking through frames.
-func contents(parent *element, frame Pose, inherited *class) (parts []placed, err error) {
-	for _, e := range parent.children {
-		switch e.tag {
-		case "frame", "replicate": // the latter only while a model is being expanded
-			a := e.read()
-			a.ignore("name")
-			pose := a.pose()
-			if e.placement != nil {
-				pose = e.placement.pose
-			}
-			inner, innerErr := contents(e, frame.Then(pose), childClass(a, inherited))
-			parts, err = append(parts, inner...), cmp.Or(err, a.finish(), innerErr)
-		case "body", "joint", "freejoint", "inertial", "geom", "site", "camera":
-			parts = append(parts, placed{e, frame, inherited})
-		case "light", "attach":
-		default:
-			e.refuseIn(parent)
-		}
-	}
-	return parts, err
-}
-
-func withTags(parts []placed, tags ...string) (found []placed) {
-	for _, part := range parts {
-		if slices.Contains(tags, part.tag) {
-			found = append(found, part)
-		}
-	}
-	return found
-}
-
 func (c *compiler) readWorld() error {
 	world := c.doc.world
 	c.Bodies = []Body{{Name: "world", Source: world.source, Pose: Identity(), Mocap: -1}}
@@ -132,7 +93,7 @@ func (c *compiler) readRigidParts(parts []placed, frame, own Pose, settings *com
 	if err != nil {
 		return inertial, nil, err
 	}
-	if isWorld := at == c.doc.world.source && len(c.Bodies) == 1; !inertial.bound(settings) && !isWorld {
+	if !inertial.bound(settings) {
 		if explicit := withTags(parts, "inertial"); len(explicit) > 0 {
 			at = explicit[0].source
 		}

@@ -18,17 +18,19 @@ type copier struct {
 }
 
 func newCopier(site *attributes, prefix, suffix string) *copier {
+	site.within(len(prefix)+len(suffix), maxAffix, "bytes in a prefix or separator")
 	return &copier{site, prefix, suffix, map[label]bool{}, map[*element]*element{}}
 }
 
-// count charges elements to the limit, and reports whether copying may go on.
-func (c *copier) count(elements int) bool {
-	files := c.site.element.doc.loader
-	files.copies += elements
-	c.site.within(files.copies, maxCopies, "copied elements")
-	c.site.within(len(c.prefix)+len(c.suffix), maxAffix, "bytes in a prefix or separator")
-	return c.site.err == nil
+// charge counts elements against the limit on copies, and reports whether copying may go on.
+func (a *attributes) charge(elements int) bool {
+	a.element.doc.copies += elements
+	a.within(a.element.doc.copies, maxCopies, "copied elements")
+	return a.err == nil
 }
+
+// looksPerCopy is how many elements can be searched in the time that one is copied.
+const looksPerCopy = 16
 
 // clone copies an element without its children.
 func (c *copier) clone(e *element, section string) *element {
@@ -41,16 +43,14 @@ func (c *copier) clone(e *element, section string) *element {
 	c.copies[e] = &copied
 	// Long texts are shared, but each copy reads them again.
 	for _, text := range e.attrs {
-		c.count(len(text) / maxAffix)
+		c.site.charge(len(text) / maxAffix)
 	}
 	return &copied
 }
 
-const maxAffix = 256
-
 func (c *copier) trees(originals []*element) (copies []*element) {
 	for _, e := range originals {
-		if c.count(1) {
+		if c.site.charge(1) {
 			copied := c.clone(e, "")
 			copied.children = c.trees(e.children)
 			copies = append(copies, copied)
@@ -65,7 +65,7 @@ func (c *copier) trees(originals []*element) (copies []*element) {
 // sortReferences counts the names in an element that lie in the copied part, and lists the others.
 func (c *copier) sortReferences(item *element) (inside int, outside []label) {
 	item.walk(func(e *element) {
-		c.count(1)
+		c.site.charge(1)
 		for _, target := range e.references() {
 			if c.names[target] {
 				inside++
@@ -108,17 +108,19 @@ func (c *copier) redirect(e *element, section string) *element {
 }
 
 // namesOnDemand gathers the names in the tree of bodies when they are first asked for.
-func (d *document) namesOnDemand() func() map[label]bool {
+func (d *document) namesOnDemand(site *attributes) func() map[label]bool {
 	return sync.OnceValue(func() map[label]bool {
 		names := map[label]bool{{"body", "world"}: true}
-		d.world.walk(func(e *element) { names[label{kindOf(e, ""), e.attrs["name"]}] = true })
+		looks := 0
+		d.world.walk(func(e *element) { names[label{kindOf(e, ""), e.attrs["name"]}], looks = true, looks+1 })
+		site.charge(looks / looksPerCopy)
 		return names
 	})
 }
 
 func (c *copier) keyframes(keys []*element, to *document, keepOthers bool) {
 	for _, key := range keys {
-		if !c.count(1) {
+		if !c.site.charge(1) {
 			return
 		}
 		copied := c.clone(key, "keyframe")
@@ -129,7 +131,7 @@ func (c *copier) keyframes(keys []*element, to *document, keepOthers bool) {
 
 // layout hands a keyframe's values on to the copies of their owners.
 func (c *copier) layout(original *layout, keepOthers bool) *layout {
-	c.count(len(*original) / 16)
+	c.site.charge(len(*original) / looksPerCopy)
 	slots := slices.Clone(*original)
 	for i, s := range slots {
 		if copied := c.copies[s.owner]; copied != nil || !keepOthers {

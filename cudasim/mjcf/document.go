@@ -29,6 +29,8 @@ func (l *loader) readFile(path string, budget *int64) ([]byte, error) {
 	defer func() { _ = file.Close() }()
 	if info, err := file.Stat(); err == nil && info.Size() > *budget {
 		return nil, errOverBudget
+	} else if err == nil && budget == &l.assetBudget && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not an ordinary file")
 	}
 	raw, err := io.ReadAll(io.LimitReader(file, max(0, *budget)+1))
 	if *budget -= int64(len(raw)); *budget < 0 {

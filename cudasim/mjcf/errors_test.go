@@ -75,6 +75,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		{meshGeom, "<asset><mesh name='m' file='torn.obj'/></asset>", `3: <mesh> "torn.obj": line 2 of the OBJ file`},
 		{meshGeom, "<asset><mesh name='m' file='text.stl'/></asset>", `3: <mesh> "text.stl": this is a text STL file`},
 		{meshGeom, "<asset><mesh name='m' vertex='0 0 0 1 0 0 0 1 0 1 1 0'/></asset>", `3: <mesh> "m": the vertices lie in one plane`},
+		{"<site name='s'/><geom type='hfield' hfield='h' contype='0' conaffinity='0' mass='0'/>",
+			"<asset><hfield file='h.png' size='1 1 1 1'/></asset><sensor><rangefinder site='s'/></sensor>", `3: <hfield> "h.png": the file`},
 		{fieldGeom, "<asset><hfield name='h' file='torn.png' size='1 1 1 1'/></asset>", `3: <hfield> "torn.png": the PNG file is truncated`},
 		{fieldGeom, "<asset><hfield name='h' nrow='2' ncol='2' elevation='1' size='1 1 1 1'/></asset>", `3: <hfield> "h": elevation takes 4`},
 	})
@@ -96,6 +98,7 @@ var refusals = []failure{
 	{"<geom size='1' fluidshape='ellipsoid'/>", "", `2: <geom>: fluidshape="ellipsoid" is not supported`},
 	{"<geom type='sdf' mesh='sdf'/>", "<asset><mesh name='sdf'/></asset>", "2: <geom>: type sdf is not supported"},
 	{"<joint axis='1 0 0' damping='1 2'/>", "", "2: <joint>: polynomial damping is not supported"},
+	{"<geom type='mesh' mesh='ball'/>", "<asset><mesh name='ball' builtin='sphere' params='1'/></asset>", "3: <mesh>: builtin is not supported"},
 	{"<flexcomp/>", "", "2: <flexcomp> in <body> is not supported"},
 	{"<composite type='cable'/>", "", "2: <composite> in <body> is not supported"},
 	{"", "<deformable><flex/></deformable>", "3: <flex> in <deformable> is not supported"},

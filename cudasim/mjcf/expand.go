@@ -1,7 +1,6 @@
 package mjcf
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -71,7 +70,7 @@ func (d *document) replicate(e *element) (*element, error) {
 	written, placed := d.takeKeyframes()
 
 	all, pos := e.asFrame(placement{Identity(), class}, nil), mgl64.Vec3{}
-	known := d.namesOnDemand()
+	known := d.namesOnDemand(a)
 	for i := 0; i < count && a.err == nil; i++ {
 		turn := poseSpec{pos: pos, form: "euler"}
 		angles := euler.Mul(float64(i))
@@ -80,7 +79,7 @@ func (d *document) replicate(e *element) (*element, error) {
 		pos = pose.Point(offset)
 
 		c := newCopier(a, "", fmt.Sprintf("%s%0*d", separator, len(strconv.Itoa(count)), i))
-		c.count(1)
+		a.charge(1)
 		all.children = append(all.children, e.asFrame(placement{pose: pose}, c.trees(e.children)))
 		if i == 0 { // as in MuJoCo, an earlier copy's keyframe poses only the first replica
 			for _, key := range placed {
@@ -113,7 +112,7 @@ func (d *document) attach(e *element, depth int) (*element, error) {
 	}
 	c := newCopier(a, prefix, "")
 	copied := c.trees([]*element{part})[0]
-	c.lists(maps.Clone(source.lists), d, d.namesOnDemand())
+	c.lists(maps.Clone(source.lists), d, d.namesOnDemand(a))
 	c.keyframes(source.laidOutKeyframes(), d, false)
 	return copied, a.err
 }
@@ -144,12 +143,13 @@ func (d *document) findPart(a *attributes) *element {
 	case body == "world":
 		part = wrap(main, &element{tag: "body", source: d.world.source, doc: d, attrs: map[string]string{"name": body}, children: d.world.children})
 	}
+	looks := 0
 	d.world.walkWithClass(main, func(e *element, inherited *class) {
-		if part == nil && (label{e.tag, e.attrs["name"]}) == wanted {
+		if looks++; part == nil && (label{e.tag, e.attrs["name"]}) == wanted {
 			part = wrap(inherited, e)
 		}
 	})
-	if part == nil {
+	if a.charge(looks / looksPerCopy); part == nil {
 		a.fail("the model has no %s named %q", wanted.kind, wanted.name)
 		return nil
 	}
@@ -159,22 +159,4 @@ func (d *document) findPart(a *attributes) *element {
 		}
 	})
 	return part
-}
-
-// childClass is the class that a body or frame hands down.
-func childClass(a *attributes, inherited *class) *class {
-	if at := a.element.placement; at != nil {
-		return cmp.Or(at.class, inherited)
-	}
-	if a.element.tag == "frame" {
-		inherited = a.class("class", inherited)
-	}
-	return a.class("childclass", inherited)
-}
-
-func (e *element) walkWithClass(inherited *class, visit func(*element, *class)) {
-	visit(e, inherited)
-	for _, child := range e.children {
-		child.walkWithClass(childClass(e.read(), inherited), visit)
-	}
 }

@@ -58,7 +58,7 @@ func (c *compiler) readGeom(e placed, weighs bool) (Inertial, error) {
 	switch {
 	case g.Type > MeshGeom:
 		a.unsupported("type %s", g.Type)
-		g.Type, g.shape.kind, g.shape.size[0], g.mesh = Sphere, Sphere, 1, "" // a stand-in, so that reading can go on
+		g.standIn()
 	case g.Type == Plane && c.Bodies[g.Body].Weld != 0:
 		a.fail("a plane must be on a static body")
 	case (g.Type == HField) != (g.field != ""), g.Type == MeshGeom && g.mesh == "":
@@ -73,11 +73,12 @@ func (c *compiler) readGeom(e placed, weighs bool) (Inertial, error) {
 	groups := a.settings().inertiaGroups
 	weighs = weighs && float64(g.Group) >= groups[0] && float64(g.Group) <= groups[1] && (g.hasMass && g.mass > 0 || !g.hasMass && g.density > 0)
 	collides := g.ConType != 0 || g.ConAffinity != 0 || c.used.paired[g.Name]
+	g.Invisible = e.doc.invisible(&g)
 	matter, err := c.applyAssets(a, &g, weighs, collides)
 	if err != nil {
 		return Inertial{}, err
 	}
-	g.Size, g.Invisible = g.shape.size, e.doc.invisible(&g)
+	g.Size = g.shape.size
 	if collides || !c.doc.settings.discardVisual || c.used.named[label{"geom", g.Name}] {
 		c.register(a, "geom", len(c.Geoms))
 		a.within(len(c.Geoms)+1, MaxGeoms, "geoms")
@@ -91,6 +92,11 @@ func (c *compiler) readGeom(e placed, weighs bool) (Inertial, error) {
 		mass = g.mass
 	}
 	return Inertial{Mass: mass, Frame: g.Pose, Moments: matter.moments.Mul(mass)}, a.err
+}
+
+// standIn replaces a shape that is refused, so that reading can go on.
+func (g *geomSpec) standIn() {
+	g.Type, g.shape.kind, g.shape.size[0], g.mesh, g.Asset = Sphere, Sphere, 1, "", -1
 }
 
 // primitive checks the size of a geom that is no mesh, and returns its matter.

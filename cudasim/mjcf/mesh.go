@@ -54,6 +54,8 @@ type meshAsset struct {
 	hashed    bool
 }
 
+var errNotSupported = errors.New("is not supported")
+
 var meshReaders = map[string]func([]byte) (mesh.Surface, error){
 	".stl": mesh.ReadSTL, ".obj": mesh.ReadOBJ, ".msh": mesh.ReadMSH,
 	"model/stl": mesh.ReadSTL, "model/obj": mesh.ReadOBJ, "model/vnd.mujoco.msh": mesh.ReadMSH,
@@ -66,7 +68,7 @@ func readSurface(a *attributes) (s mesh.Surface, err error) {
 	}
 	read := meshReaders[cmp.Or(a.text("content_type"), strings.ToLower(filepath.Ext(file)))]
 	if read == nil {
-		return s, errors.New("only STL, OBJ and MSH files are supported")
+		return s, fmt.Errorf("a file other than STL, OBJ or MSH %w", errNotSupported)
 	}
 	raw, err := a.element.readAssetFile()
 	if err != nil {
@@ -77,7 +79,7 @@ func readSurface(a *attributes) (s mesh.Surface, err error) {
 
 func inlineSurface(a *attributes) (s mesh.Surface, err error) {
 	if builtin := a.text("builtin"); builtin != "" && builtin != "none" {
-		return s, errors.New("builtin is not supported")
+		return s, fmt.Errorf("builtin %w", errNotSupported)
 	}
 	coordinates, _ := a.list("vertex")
 	indices, _ := a.list("face")
@@ -175,12 +177,17 @@ func (c *compiler) useMesh(a *attributes, g *geomSpec, weighs, collides bool) (l
 			c.Meshes[index].Hull = m.hull
 		}
 	}
+	if errors.Is(err, errNotSupported) && (weighs || collides) {
+		e.refuse("<mesh>: %v", err)
+		g.standIn()
+		return g.primitive(a), nil
+	}
 	if err != nil {
 		return lump{}, e.assetError(err)
 	}
 	if (weighs || collides) && !m.hashed {
 		m.hashed = true
-		_, _ = fmt.Fprint(c.doc.hash, m.written)
+		_, _ = c.doc.hash.Write(m.written.Bytes())
 	}
 	g.Pose = g.Pose.Then(m.frame)
 	if g.Type != MeshGeom {

@@ -22,6 +22,8 @@ const (
 	MaxElements   = 1 << 16 // of any other kind, such as sites or sensors
 	MaxReplicas   = 4096
 	maxCopies     = 1 << 18 // elements that <replicate> and <attach> may copy
+	maxTendonPath = 256
+	maxAffix      = 256 // bytes in a prefix or separator
 	maxNesting    = 256
 )
 

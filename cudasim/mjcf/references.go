@@ -45,10 +45,11 @@ type usage struct {
 	named   map[label]bool
 	paired  map[string]bool // geoms in explicit pairs
 	loadsOn map[string]bool // sites of force and torque sensors
+	rays    bool            // a rangefinder sees every geom that is not invisible
 }
 
 func (d *document) usage() usage {
-	u := usage{map[label]bool{}, map[string]bool{}, map[string]bool{}}
+	u := usage{named: map[label]bool{}, paired: map[string]bool{}, loadsOn: map[string]bool{}}
 	for _, list := range d.lists {
 		(&element{children: list}).walk(func(e *element) {
 			for _, target := range e.references() {
@@ -56,6 +57,8 @@ func (d *document) usage() usage {
 				switch e.tag {
 				case "pair":
 					u.paired[target.name] = true
+				case "rangefinder":
+					u.rays = u.rays || target.kind == "site"
 				case "force", "torque":
 					u.loadsOn[target.name] = true
 				}

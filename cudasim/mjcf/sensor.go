@@ -45,10 +45,7 @@ func (c *compiler) readSensor(a *attributes) bool {
 	if computed {
 		computed = c.readObjects(a, &s, kind)
 	} else {
-		s.Size = c.uncomputedSize(a)
-		for name := range a.element.attrs {
-			a.ignore(name)
-		}
+		s.Size, a.ignoresRest = c.uncomputedSize(a), true
 	}
 	if c.SensorValues += s.Size; computed {
 		c.Sensors = append(c.Sensors, s)

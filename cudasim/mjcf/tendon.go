@@ -47,6 +47,9 @@ func (c *compiler) readTendon(a *attributes) bool {
 	if len(e.children) == 0 {
 		a.fail("a tendon needs a path")
 	}
+	if len(e.children) > maxTendonPath {
+		a.fail("its path is longer than the limit of %d elements", maxTendonPath)
+	}
 	if e.tag == "fixed" {
 		c.readTendonJoints(a, &t.Tendon)
 	} else {

@@ -38,6 +38,22 @@ func (s Surface) Check() error {
 	return nil
 }
 
+// Bytes returns all of a surface's numbers, for a hash.
+func (s Surface) Bytes() []byte {
+	raw := binary.LittleEndian.AppendUint32(nil, uint32(len(s.Vertices)))
+	for _, vertex := range s.Vertices {
+		for _, x := range vertex {
+			raw = binary.LittleEndian.AppendUint32(raw, math.Float32bits(float32(x)))
+		}
+	}
+	for _, face := range s.Faces {
+		for _, index := range face {
+			raw = binary.LittleEndian.AppendUint32(raw, uint32(index))
+		}
+	}
+	return raw
+}
+
 // word returns the i-th 32-bit integer.
 func word(raw []byte, i int) int { return int(int32(binary.LittleEndian.Uint32(raw[4*i:]))) }
 

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 import mujoco
@@ -33,7 +34,8 @@ def clear_unused(model: mujoco.MjModel, fields: dict[str, Array]) -> None:
     fields["eq_data"][model.eq_objtype == int(mujoco.mjtObj.mjOBJ_SITE), :10] = 0
     fields["eq_data"][model.eq_type != int(mujoco.mjtEq.mjEQ_WELD), 10] = 1
     bit = mujoco.mjtDisableBit
-    fields["opt.disableflags"] = np.array(model.opt.disableflags & ~sum(map(int, [bit.mjDSBL_MIDPHASE, bit.mjDSBL_AUTORESET, bit.mjDSBL_NATIVECCD, bit.mjDSBL_ISLAND])), float)
+    internal = sum(map(int, [bit.mjDSBL_MIDPHASE, bit.mjDSBL_AUTORESET, bit.mjDSBL_NATIVECCD, bit.mjDSBL_ISLAND]))
+    fields["opt.disableflags"] = np.array(model.opt.disableflags & ~internal, float)
     is_field = model.geom_type == int(mujoco.mjtGeom.mjGEOM_HFIELD)
     used = np.isin(np.arange(model.nmesh), model.geom_dataid[~is_field])
     fields["mesh_vert"] = fields["mesh_vert"][np.repeat(used, model.mesh_vertnum)]
@@ -68,8 +70,8 @@ def compiled(path: Path) -> dict[str, list[float]]:
 def main() -> None:
     if len(sys.argv) < 3 or not mujoco.__version__.startswith("3.12."):
         sys.exit(f"{__doc__}\nIt needs MuJoCo 3.12; this is {mujoco.__version__}.")
-    mujoco.set_mju_user_warning(print)  # and not into a log file
-    out, *paths = map(Path, sys.argv[1:])
+    out, *paths = (Path(argument).resolve() for argument in sys.argv[1:])
+    os.chdir(tempfile.gettempdir())  # where MuJoCo leaves its log of warnings
     models = {}
     for path in paths:
         for file in sorted(path.rglob("*.xml")) if path.is_dir() else [path]:
