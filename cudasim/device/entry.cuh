@@ -16,13 +16,25 @@ constexpr int ITEMS_PER_BLOCK = WARP / TEAM;
 
 // A multiprocessor holds only so many blocks, and a larger request would be ignored.
 constexpr int MOST_BLOCKS = __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100) ? 32 : __CUDA_ARCH__ >= 890 ? 24 : 16;
-constexpr int RESIDENT_BLOCKS = RESIDENT_WARPS < MOST_BLOCKS ? RESIDENT_WARPS : MOST_BLOCKS;
+constexpr int WANTED_BLOCKS = RESIDENT_WARPS < MOST_BLOCKS ? RESIDENT_WARPS : MOST_BLOCKS;
 
 // Any more would leave a multiprocessor under four warps, and some GPUs have little more.
 constexpr int MOST_SHARED_BYTES = 56 << 10;
 
 template <class Workspace>
 constexpr int BLOCK_BYTES = TEAM == 1 ? 0 : ITEMS_PER_BLOCK * int(sizeof(Workspace));
+
+template <class Workspace>
+constexpr bool IS_POOLED = BLOCK_BYTES<Workspace> > MOST_SHARED_BYTES;
+
+// Registers are not held back for more blocks than shared memory admits. The driver takes 1 KiB of it for each.
+constexpr int MULTIPROCESSOR_BYTES = (__CUDA_ARCH__ == 800 ? 164 : __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100 ? 228 : 100) << 10;
+
+template <class Workspace>
+constexpr int residentBlocks() {
+  int admitted = MULTIPROCESSOR_BYTES / (BLOCK_BYTES<Workspace> + 1024);
+  return IS_POOLED<Workspace> || admitted > WANTED_BLOCKS ? WANTED_BLOCKS : admitted;
+}
 
 template <class Workspace, class Body>
 FN void runTeam(int items, Workspace* pool, Body body) {
@@ -32,7 +44,7 @@ FN void runTeam(int items, Workspace* pool, Body body) {
   if constexpr (TEAM == 1) {
     Workspace registers;
     body(registers, item);
-  } else if constexpr (BLOCK_BYTES<Workspace> <= MOST_SHARED_BYTES) {
+  } else if constexpr (!IS_POOLED<Workspace>) {
     extern __shared__ float4 shared[];
     body(reinterpret_cast<Workspace*>(shared)[inBlock], item);
   } else {
@@ -43,12 +55,12 @@ FN void runTeam(int items, Workspace* pool, Body body) {
 }
 
 // The shape is read by the host as launchShape.
-#define KERNEL_ENTRY(name, Args, Workspace)                                                                                   \
-  extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK, RESIDENT_BLOCKS,                                    \
-                                                   BLOCK_BYTES<Workspace> <= MOST_SHARED_BYTES ? BLOCK_BYTES<Workspace> : 0,  \
-                                                   BLOCK_BYTES<Workspace> <= MOST_SHARED_BYTES ? 0 : BLOCK_BYTES<Workspace>}; \
-  extern "C" __global__ void __launch_bounds__(WARP, RESIDENT_BLOCKS) name(const Args args, int items, Workspace* pool) {     \
-    runTeam(items, pool, [&](Workspace& w, int item) { name##Body(args, w, item); });                                         \
+#define KERNEL_ENTRY(name, Args, Workspace)                                                                                           \
+  extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK, residentBlocks<Workspace>(),                                \
+                                                   IS_POOLED<Workspace> ? 0 : BLOCK_BYTES<Workspace>,                                 \
+                                                   IS_POOLED<Workspace> ? BLOCK_BYTES<Workspace> : 0};                                \
+  extern "C" __global__ void __launch_bounds__(WARP, residentBlocks<Workspace>()) name(const Args args, int items, Workspace* pool) { \
+    runTeam(items, pool, [&](Workspace& w, int item) { name##Body(args, w, item); });                                                 \
   }
 #else
 // Denormals count as zero, as on the GPU. A settling world would otherwise crawl through them.

@@ -37,7 +37,7 @@ FN void addCouplingContacts(World& w, const ContactList& contacts, Assembly& ass
     Stiffness stiffness = contact.stiffness;
     Quad(&jacobian)[CONTACT_DIM][QUADS] = w.solver.jacobian;
     Column forces[CONTACT_DIM] = {};
-    each<BLOCK_DOFS>([&](Item i) {
+    eachRow([&](Item i) {
       Coords velocity = assembly.movers[i].jacobian(w, contact), force = stiffness * velocity;
       assembly.gradient[i] = addDot(assembly.gradient[i], -1 * velocity, contact.newForce);
       UNROLL for (int k = 0; k < CONTACT_DIM; k++) forces[k][i] = force.at[k], component(jacobian[k], i) = velocity.at[k];

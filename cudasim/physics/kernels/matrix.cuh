@@ -3,7 +3,7 @@
 #include "world.cuh"
 
 // Beyond this size the rows no longer fit in registers, and unrolling only bloats the code.
-constexpr bool ROWS_IN_REGISTERS = ON_GPU && BLOCK_DOFS <= 64;
+constexpr bool ROWS_IN_REGISTERS = ON_GPU && BLOCK_DOFS <= 96 && SLOTS<BLOCK_DOFS> <= 8;
 
 // The CPU's vector registers take the place of lanes: it works on rows in blocks of eight.
 constexpr int ROW_BLOCK = ON_GPU || BLOCK_DOFS < 8 ? 1 : 8;
@@ -33,8 +33,8 @@ FN void eachColumnFrom(int first, Work work) {
 template <class Work>
 FN void eachRowFrom(int first, Work work) {
   UNROLL_ON_GPU(SLOTS<ROWS>) for (int block = 0; block < SLOTS<ROWS>; block += ROW_BLOCK) {
-    if ((block + ROW_BLOCK) * TEAM <= first) continue;
-    VECTORIZE for (int slot = block; slot < block + ROW_BLOCK; slot++) work(itemInSlot(slot));
+    if (block + ROW_BLOCK <= slotOfRow(first)) continue;
+    VECTORIZE for (int slot = block; slot < block + ROW_BLOCK; slot++) work(rowInSlot(slot));
   }
 }
 
@@ -43,7 +43,7 @@ FN void eachRowFrom(int first, Work work) {
 template <class Work>
 FN void eachSlotOf(int first, int end, Work work) {
   UNROLL_ON_GPU(SLOTS<BLOCK_DOFS>) for (int slot = ON_GPU ? 0 : first; slot < (ON_GPU ? SLOTS<BLOCK_DOFS> : end); slot++) {
-    if (slot >= first / TEAM && slot * TEAM < end) work(itemInSlot(slot));
+    if (slot >= slotOfRow(first) && slot * TEAM < end + IDLE_PLACES) work(rowInSlot(slot));
   }
 }
 
@@ -76,57 +76,69 @@ FN Column columnOf(Block block, const PerDof<real>& values) {
   return column;
 }
 
+FN real inverseOfPivot(const Quad* factor, int k) { return 1 / greater(factor[columnBase(k) + k / 4].at[k % 4], MIN_VALUE); }
+
+FN Column inversePivots(const Quad* factor) {
+  Column inverses = {};
+  eachRow([&](Item i) { inverses[i] = inverseOfPivot(factor, i); });
+  return inverses;
+}
+
+// Gives every lane one row's value.
+FN real shareRow(const Column& column, int row) { return team::broadcast(column.slots[slotOfRow(row)], laneOfRow(row)); }
+
+FN real shareRow(const Column& column, const Column& scales, int row) {
+  return team::broadcast(column.slots[slotOfRow(row)] * scales.slots[slotOfRow(row)], laneOfRow(row));
+}
+
 // The second half of a solve, with D L'.
-FN void substituteBack(const Quad* factor, Block block, Column rhs, const Column& inversePivot, PerDof<real>& solution) {
+FN void substituteBack(const Quad* factor, Block block, Column rhs, const Column& inverses, PerDof<real>& solution) {
   eachColumnFrom(1, [&](int fromEnd) {
     int k = BLOCK_DOFS - fromEnd;
-    real solved = team::broadcast(rhs.slots[k / TEAM] * inversePivot.slots[k / TEAM], k % TEAM);
+    real solved = shareRow(rhs, inverses, k);
     eachSlotOf(0, k, [&](Item i) {
-      Quad entries = factor[columnBase(i < BLOCK_DOFS ? i : 0) + k / 4];
+      Quad entries = factor[columnBase(unsigned(i) < BLOCK_DOFS ? i : 0) + k / 4];
       if (i < k) rhs[i] -= entries.at[k % 4] * solved;
     });
   });
-  eachDofOf(block, [&](Dof dof) { solution[dof] = rhs[dof.row] * inversePivot[dof.row]; });
+  eachDofOf(block, [&](Dof dof) { solution[dof] = rhs[dof.row] * inverses[dof.row]; });
 }
 
 // Solves matrix x = values in place by L D L', and spoils the matrix. Each column passes through
 // the workspace to reach the other lanes, and stays there for the back substitution.
 FN void solve(World& w, Block block, Matrix& matrix, PerDof<real>& values) {
   Quad* factor = w.solver.factor[block.index];
-  Column rhs = columnOf(block, values), inversePivot = {};
+  Column rhs = columnOf(block, values);
   eachColumnFrom(0, [&](int k) {
     Quad* column = factor + columnBase(k);
     eachRowFrom(k, [&](Item i) {
       if (i >= k / 4 * 4 && i < 4 * QUADS) component(*column, i) = matrix.columns[k][i];
     });
     team::sync();
-    real inverse = 1 / greater(column[k / 4].at[k % 4], MIN_VALUE);
-    real solved = team::broadcast(rhs.slots[k / TEAM], k % TEAM);
+    real inverse = inverseOfPivot(factor, k), solved = shareRow(rhs, k);
     Column multiplier;
     eachRowFrom(k, [&](Item i) {
-      multiplier[i] = i > k ? matrix.columns[k][i] * inverse : 0;
-      inversePivot[i] = i == k ? inverse : inversePivot[i];
-      rhs[i] -= multiplier[i] * solved;
+      multiplier[i] = matrix.columns[k][i] * inverse;
+      rhs[i] = i > k ? rhs[i] - multiplier[i] * solved : rhs[i];
     });
     eachColumnFrom(k + 1, [&](int j) {
       real entry = column[j / 4].at[j % 4];
       eachRowFrom(j, [&](Item i) { matrix.columns[j][i] -= multiplier[i] * entry; });
     });
   });
-  substituteBack(factor, block, rhs, inversePivot, values);
+  substituteBack(factor, block, rhs, inversePivots(factor), values);
   team::sync();
 }
 
 // Solves for other values with the matrix that the block last solved.
 FN void solveAgain(const World& w, Block block, PerDof<real>& values) {
   const Quad* factor = w.solver.factor[block.index];
-  Column rhs = columnOf(block, values), inversePivot = {};
-  each<BLOCK_DOFS>([&](Item i) { inversePivot[i] = 1 / greater(factor[columnBase(i) + i / 4].at[i % 4], MIN_VALUE); });
+  Column rhs = columnOf(block, values), inverses = inversePivots(factor);
   eachColumnFrom(0, [&](int k) {
-    real solved = team::broadcast(rhs.slots[k / TEAM] * inversePivot.slots[k / TEAM], k % TEAM);
+    real solved = shareRow(rhs, inverses, k);
     eachSlotOf(k + 1, BLOCK_DOFS, [&](Item i) {
-      if (i > k && i < BLOCK_DOFS) rhs[i] -= factor[columnBase(k) + i / 4].at[i % 4] * solved;
+      if (i > k && i < BLOCK_DOFS) rhs[i] -= (factor + columnBase(k))[i / 4].at[i % 4] * solved;
     });
   });
-  substituteBack(factor, block, rhs, inversePivot, values);
+  substituteBack(factor, block, rhs, inverses, values);
 }

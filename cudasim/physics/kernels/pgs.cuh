@@ -151,8 +151,8 @@ FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& 
 FN void sweepDofRows(const World& w, Constraints& constraints, Sweep& sweep) {
   eachBlock([&](Block block) {
     UNROLL_ON_GPU(SLOTS<BLOCK_DOFS>) for (int slot = 0; slot < SLOTS<BLOCK_DOFS>; slot++) {
-      Dof own = dofAt(block, itemInSlot(slot));
-      if (own.row >= block.count) own.index = block.first;  // its rows are empty
+      Dof own = dofAt(block, rowInSlot(slot));
+      if (!isRowOf(block, own.row)) own.index = block.first;  // its rows are empty
       eachRowOfDof(constraints, own, [&](DofRow& row, auto zone) {
         team::eachVoter(row.sign != 0, [&](int lane) {
           PerDof<real> jacobian = {};

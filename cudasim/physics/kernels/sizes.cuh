@@ -14,6 +14,22 @@ struct Block {
   int index, first, count;
 };
 
+// Where a block has more rows than the team has lanes, the idle places are in the first slot. In a
+// triangular matrix that slot's rows are the short ones, so a few dofs too many cost little.
+constexpr int IDLE_PLACES = BLOCK_DOFS > TEAM ? SLOTS<BLOCK_DOFS> * TEAM - BLOCK_DOFS : 0;
+
+FN Item rowInSlot(int slot) { return {itemInSlot(slot).index - IDLE_PLACES, slot}; }
+FN int slotOfRow(int row) { return (row + IDLE_PLACES) / TEAM; }
+FN int laneOfRow(int row) { return (row + IDLE_PLACES) % TEAM; }
+FN bool isRowOf(Block block, int row) { return unsigned(row) < unsigned(block.count); }
+
+template <class Work>
+FN void eachRow(Work work) {
+  each<BLOCK_DOFS + IDLE_PLACES>([&](Item place) {
+    if (place >= IDLE_PLACES) work(rowInSlot(place.slot));
+  });
+}
+
 struct Dof : Item {
   Item row;  // of its block's matrix
 };
@@ -40,7 +56,7 @@ FN void eachBlock(Work work) {
 
 template <class Work>
 FN void eachDofOf(Block block, Work work) {
-  each<BLOCK_DOFS>([&](Item row) {
+  eachRow([&](Item row) {
     if (BLOCKS == 1 || row < block.count) work(dofAt(block, row));
   });
 }
