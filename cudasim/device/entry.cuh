@@ -60,7 +60,7 @@ FN void runTeam(int items, Workspace* pool, Body body) {
                                                    IS_POOLED<Workspace> ? 0 : BLOCK_BYTES<Workspace>,                                 \
                                                    IS_POOLED<Workspace> ? BLOCK_BYTES<Workspace> : 0};                                \
   extern "C" __global__ void __launch_bounds__(WARP, residentBlocks<Workspace>()) name(const Args args, int items, Workspace* pool) { \
-    runTeam(items, pool, [&](Workspace& w, int item) { name##Body(args, w, item); });                                                 \
+    runTeam(items, pool, [&](Workspace& w, int item) __attribute__((always_inline)) { name##Body(args, w, item); });                  \
   }
 #else
 // Denormals count as zero, as on the GPU. A settling world would otherwise crawl through them.

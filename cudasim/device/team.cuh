@@ -46,7 +46,12 @@ static_assert(WARP % TEAM == 0, "a team is a power of two within a warp");
 
 namespace team {
 #ifdef __CUDACC_RTC__
-FN int lane() { return threadIdx.x % TEAM; }
+FN int lane() {
+  unsigned thread = threadIdx.x;
+  __builtin_assume(thread < WARP);
+  return thread % TEAM;
+}
+
 FN int firstLane() { return TEAM == WARP ? 0 : threadIdx.x % WARP - lane(); }
 FN unsigned members() { return ~0u >> (WARP - TEAM) << firstLane(); }
 

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
@@ -74,4 +75,9 @@ func (p *Plan) touches(touching plannedPair) (most, resting int) {
 		most = mostTouches[touching.method]
 		return most, min(most, 5)
 	}
+}
+
+// hasConvexPairs reports whether the kernels hold the general convex search, which needs many registers.
+func (p *Plan) hasConvexPairs() bool {
+	return slices.ContainsFunc(p.pairs, func(row pair) bool { return row.Method == solidOnField || row.Method >= onePoint })
 }

@@ -65,8 +65,9 @@ func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning) (*Plan, error) {
 }
 
 func (p *Plan) tune(onGPU bool, wanted Tuning) {
-	// A lane for each dof, except where one lane can hold the whole world in its registers.
-	team := min(device.WarpSize, max(4, 1<<bits.Len(uint(p.blockDofs()-1))))
+	// A lane for each dof, but for one dof over a power of two, and where one lane can hold the whole
+	// world in its registers.
+	team := min(device.WarpSize, max(4, 1<<bits.Len(uint(max(0, p.blockDofs()-2)))))
 	if len(p.dofs) <= 4 && p.maxContacts == 0 {
 		team = 1
 	}
@@ -88,7 +89,7 @@ func (p *Plan) residentWarps() int {
 		return 8
 	case n > 40 || len(p.blocks) > 1:
 		return 12
-	case n > p.tuning.Team:
+	case n > p.tuning.Team || p.hasConvexPairs():
 		return 16
 	default:
 		return 28

@@ -17,14 +17,6 @@ const MaxWorlds = 1 << 24
 
 const mocapSize = 7
 
-const (
-	// Slabs for overflowing contacts get this much memory, or more for many worlds. Worlds take
-	// turns when more of them overflow at once than there are slabs.
-	spillBytes         = 20 << 20
-	spillBytesPerWorld = 2560
-	minSlabs           = 32
-)
-
 // Counters is what the kernels record of one world.
 type Counters struct {
 	// Contacts, Rows and Iterations are sums over the physics steps of the latest launch.
@@ -45,7 +37,7 @@ type State struct {
 	Counters                    device.Pointer[Counters]
 	Spill                       device.Pointer[uint8]
 	SlabLocks                   device.Pointer[int32]
-	Slabs                       int32
+	RoomySlabs, FullSlabs       int32
 }
 
 // Worlds holds the state of many worlds on a device. Each array has one row for each world.
@@ -87,13 +79,7 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 		Qpos: w.Qpos.Pointer(), Qvel: w.Qvel.Pointer(), WarmStart: w.WarmStart.Pointer(), Ctrl: w.Ctrl.Pointer(),
 		Act: w.Act.Pointer(), Mocap: w.Mocap.Pointer(), Sensors: w.Sensors.Pointer(), Counters: w.Counters.Pointer(),
 	}
-	if slabBytes := plan.maxContacts * plan.contactBytes(); plan.maxContacts > plan.tuning.FastContacts {
-		// No GPU runs more teams at once than this.
-		const mostAtOnce = 16384
-		slabs := min(count, mostAtOnce, max(minSlabs, max(spillBytes, count*spillBytesPerWorld)/slabBytes))
-		w.State.Spill = device.Alloc[uint8](scope, slabs*slabBytes).Pointer()
-		w.State.SlabLocks, w.State.Slabs = device.Alloc[int32](scope, slabs).Pointer(), int32(slabs)
-	}
+	w.reserveSlabs(scope)
 	return w, plan.bulk.upload(scope, &w.State)
 }
 

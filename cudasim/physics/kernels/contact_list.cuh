@@ -1,5 +1,6 @@
 // A step's contacts. Up to FAST_CONTACTS live in the workspace. A world with more borrows a slab
-// of device memory that holds all the contacts the model can have, so none is ever dropped.
+// of device memory: one of many roomy ones, or one of a few that hold all the contacts the model can
+// have. So none is ever dropped.
 #pragma once
 #include "world.cuh"
 
@@ -18,9 +19,11 @@ struct ContactList {
   // Starts the list again in a slab. Whoever holds one is running and needs no other, so one
   // always comes free.
   FN void moveToSlab(const State& state, int world) {
-    slab = world % state.slabs;
-    while (!team::tryLock(state.slabLocks + slab)) slab = slab + 1 < state.slabs ? slab + 1 : 0;
-    items = reinterpret_cast<Contact*>(state.spill) + (long long)slab * MAX_CONTACTS;
+    bool roomy = count <= ROOMY_CONTACTS;
+    int first = roomy ? 0 : state.roomySlabs, slabs = roomy ? state.roomySlabs : state.fullSlabs, place = world % slabs;
+    while (!team::tryLock(state.slabLocks + first + place)) place = place + 1 < slabs ? place + 1 : 0;
+    slab = first + place;
+    items = reinterpret_cast<Contact*>(state.spill) + (long long)first * ROOMY_CONTACTS + (long long)place * (roomy ? ROOMY_CONTACTS : MAX_CONTACTS);
     count = 0;
   }
 

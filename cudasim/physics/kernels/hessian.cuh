@@ -20,13 +20,15 @@ FN void addGroundedContacts(const World& w, const ContactList& contacts, Assembl
   assembly.eachContact(contacts, 0, contacts.grounded, [&](const Contact& stored) {
     Contact contact = stored;
     Vec3 point = fromTreeOrigin(w, contact.second, contact.position);
-    eachDofOf(assembly.block, [&](Dof dof) {
-      const Mover& mover = assembly.movers[dof.row];
-      if (!mover.moves(contact.second)) return;
-      Coords velocity = coords(pointVelocity(mover.axis, point), mover.axis.angular), force = contact.stiffness * velocity;
-      momentum[dof.row] = addForceAt(momentum[dof.row], force.linear(), point);
-      if constexpr (CONTACT_DIM == 6) momentum[dof.row].angular = momentum[dof.row].angular + force.angular();
-      assembly.gradient[dof.row] = addDot(assembly.gradient[dof.row], -1 * velocity, contact.newForce);
+    eachSlotOf(0, BLOCK_DOFS, [&](Item i) {
+      const Mover& mover = assembly.movers[i];
+      // On a GPU some lane has work, and a branch would only make the contact's loads wait for each other.
+      bool moves = mover.moves(contact.second);
+      if (!ON_GPU && !moves) return;
+      Coords velocity = real(moves) * coords(pointVelocity(mover.axis, point), mover.axis.angular), force = contact.stiffness * velocity;
+      momentum[i] = addForceAt(momentum[i], force.linear(), point);
+      if constexpr (CONTACT_DIM == 6) momentum[i].angular = momentum[i].angular + force.angular();
+      assembly.gradient[i] = addDot(assembly.gradient[i], -1 * velocity, contact.newForce);
     });
   });
 }
