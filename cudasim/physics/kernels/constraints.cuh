@@ -9,9 +9,13 @@ struct DofRow {
   real force, lastForce;  // under PGS
 };
 
+using DofRows = PerDof<DofRow>[atLeastOne(LIMIT_SIDES + HAS_FRICTION_LOSS)];  // the limits, then friction
+
 struct Constraints {
   ContactList contacts;
-  PerDof<DofRow> dofRows[atLeastOne(LIMIT_SIDES + HAS_FRICTION_LOSS)];  // the limits, then friction
+  // With several blocks these leave the registers. Held here, they would take the list's counts
+  // along, and the compiler could no longer tell that all lanes loop alike.
+  DofRows& dofRows;
   int rows;
 };
 
@@ -32,15 +36,15 @@ FN DofRow frictionRow(const World& w, int dof) {
 }
 
 // Calls work(row, zone) on the rows of one dof.
-template <class Rows, class Work>
-FN void eachRowOfDof(Rows& constraints, Dof dof, Work work) {
+template <class Work>
+FN void eachRowOfDof(const Constraints& constraints, Dof dof, Work work) {
   UNROLL for (int side = 0; side < LIMIT_SIDES; side++) work(constraints.dofRows[side][dof], Pushing{});
   if constexpr (HAS_FRICTION_LOSS) work(constraints.dofRows[LIMIT_SIDES][dof], Band{-dofs.frictionBand[dof], dofs.frictionBand[dof]});
 }
 
 // Calls work(dof, row, term) on the lane's rows of single dofs.
-template <class Rows, class Work>
-FN void eachDofRow(const World& w, Rows& constraints, Work work) {
+template <class Work>
+FN void eachDofRow(const World& w, const Constraints& constraints, Work work) {
   eachDof([&](Dof dof) {
     eachRowOfDof(constraints, dof, [&](auto& row, auto zone) { work(dof, row, makeRow(zone, row.weight, row.residual, row.sign * w.search[dof])); });
   });

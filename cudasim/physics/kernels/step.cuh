@@ -12,7 +12,8 @@ template <class Sense>
 FN void step(World& w, const State& state, int world, Tally& tally, Sense sense) {
   Integrator integrator;
   ROLLED for (int stage = 0; stage < Integrator::STAGES; stage++) {
-    Constraints constraints = {{w.contacts}};
+    DofRows dofRows = {};
+    Constraints constraints = {{w.contacts}, dofRows};
     Dynamics dynamics = {};
     int iterations = 0;
 
@@ -30,7 +31,7 @@ FN void step(World& w, const State& state, int world, Tally& tally, Sense sense)
       tally.iterations += constraints.rows > 0 ? iterations : 0;
     }
     constraints.contacts.release(state);
-    STOP_EARLY(w, constraints, dynamics);
+    STOP_EARLY(w, constraints.contacts, constraints.rows, dofRows, dynamics);
     STAGE(step, integrate) integrator.advance(w, dynamics, stage);
   }
 }

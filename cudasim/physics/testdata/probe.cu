@@ -17,7 +17,8 @@ KERNEL(probe, ProbeArgs, World) {
 
   propagateState(w);
   placeTendons(w);
-  Constraints constraints = {{w.contacts}};
+  DofRows dofRows = {};
+  Constraints constraints = {{w.contacts}, dofRows};
   collide(w, state, item, constraints.contacts);
   constraints.contacts.shareOut([&](Contact& contact) { contact.slope.at[0] = contact.residual.at[0]; });  // the distance
   prepareConstraints(w, constraints);
