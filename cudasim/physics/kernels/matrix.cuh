@@ -76,7 +76,10 @@ FN Column columnOf(Block block, const PerDof<real>& values) {
   return column;
 }
 
-FN real inverseOfPivot(const Quad* factor, int k) { return 1 / greater(factor[columnBase(k) + k / 4].at[k % 4], MIN_VALUE); }
+FN real factorEntry(const Quad* factor, int row, int column) { return factor[columnBase(column) + row / 4].at[row % 4]; }
+
+// A short block's spare columns are zero.
+FN real inverseOfPivot(const Quad* factor, int k) { return 1 / (BLOCKS == 1 ? factorEntry(factor, k, k) : greater(factorEntry(factor, k, k), MIN_VALUE)); }
 
 FN Column inversePivots(const Quad* factor) {
   Column inverses = {};
@@ -104,28 +107,41 @@ FN void substituteBack(const Quad* factor, Block block, Column rhs, const Column
   eachDofOf(block, [&](Dof dof) { solution[dof] = rhs[dof.row] * inverses[dof.row]; });
 }
 
+// Where a lane and a place in each column are spare, the right-hand side rides along as one more
+// row of the matrix, and the forward substitution costs nothing.
+constexpr bool RHS_RIDES = BLOCK_DOFS < TEAM && BLOCK_DOFS % 4 != 0;
+
+FN void appendRow(World& w, Matrix& matrix, const Column& values) {
+  Quad* row = w.solver.jacobian[0];
+  eachRow([&](Item i) { component(*row, i) = values[i]; });
+  team::sync();
+  if (team::lane() == BLOCK_DOFS) eachColumnFrom(0, [&](int j) { matrix.columns[j].slots[0] = row[j / 4].at[j % 4]; });
+}
+
 // Solves matrix x = values in place by L D L', and spoils the matrix. Each column passes through
 // the workspace to reach the other lanes, and stays there for the back substitution.
 FN void solve(World& w, Block block, Matrix& matrix, PerDof<real>& values) {
   Quad* factor = w.solver.factor[block.index];
   Column rhs = columnOf(block, values);
+  if constexpr (RHS_RIDES) appendRow(w, matrix, rhs);
   eachColumnFrom(0, [&](int k) {
     Quad* column = factor + columnBase(k);
     eachRowFrom(k, [&](Item i) {
       if (i >= k / 4 * 4 && i < 4 * QUADS) component(*column, i) = matrix.columns[k][i];
     });
     team::sync();
-    real inverse = inverseOfPivot(factor, k), solved = shareRow(rhs, k);
+    real inverse = inverseOfPivot(factor, k), solved = RHS_RIDES ? 0 : shareRow(rhs, k);
     Column multiplier;
     eachRowFrom(k, [&](Item i) {
       multiplier[i] = matrix.columns[k][i] * inverse;
-      rhs[i] = i > k ? rhs[i] - multiplier[i] * solved : rhs[i];
+      if constexpr (!RHS_RIDES) rhs[i] = i > k ? rhs[i] - multiplier[i] * solved : rhs[i];
     });
     eachColumnFrom(k + 1, [&](int j) {
       real entry = column[j / 4].at[j % 4];
       eachRowFrom(j, [&](Item i) { matrix.columns[j][i] -= multiplier[i] * entry; });
     });
   });
+  if constexpr (RHS_RIDES) eachRow([&](Item i) { rhs[i] = factorEntry(factor, BLOCK_DOFS, i); });
   substituteBack(factor, block, rhs, inversePivots(factor), values);
   team::sync();
 }
@@ -137,7 +153,7 @@ FN void solveAgain(const World& w, Block block, PerDof<real>& values) {
   eachColumnFrom(0, [&](int k) {
     real solved = shareRow(rhs, inverses, k);
     eachSlotOf(k + 1, BLOCK_DOFS, [&](Item i) {
-      if (i > k && i < BLOCK_DOFS) rhs[i] -= (factor + columnBase(k))[i / 4].at[i % 4] * solved;
+      if (i > k && i < BLOCK_DOFS) rhs[i] -= factorEntry(factor, i, k) * solved;
     });
   });
   substituteBack(factor, block, rhs, inverses, values);
