@@ -147,6 +147,9 @@ func (d *Device) Compiler() string { return d.backend.compiler().name() }
 // Compiled reports whether any program has missed the kernel cache.
 func (d *Device) Compiled() bool { return d.compiled }
 
+// Wait returns when the device has finished all that was launched.
+func (d *Device) Wait() error { return d.backend.wait() }
+
 // Time runs the calls once and returns how long they took by the device's own clock.
 func (d *Device) Time(calls ...Call) (time.Duration, error) {
 	return d.backend.time(launchesOf(calls))

@@ -143,6 +143,9 @@ func Bind[Args any](m Module, kernel string, args *Args, items int) Call {
 	return c
 }
 
+// Launch submits the kernel without waiting for it. The CPU device has finished it on return.
+func (c Call) Launch() error { return c.launch() }
+
 // Run launches the kernel and waits for it.
 func (c Call) Run() error {
 	if err := c.launch(); err != nil {
