@@ -95,7 +95,9 @@ func (p *Plan) addActuators() {
 			a.Force, a.Activation = mjcf.Limit{}, -1
 		}
 		if p.isPlain(a) && !off && !sensed[id] {
-			p.addDrives(id, a, layers)
+			if !p.adoptServo(id, a) {
+				p.addDrives(id, a, layers)
+			}
 		} else if p.actuated() || sensed[id] {
 			p.addGeneralActuator(id, a, off)
 		}

@@ -103,7 +103,7 @@ func TestEveryTeamSizeAgreesWithMuJoCo(t *testing.T) {
 	for _, team := range []int{1, 4, 16} {
 		t.Run(fmt.Sprint(team), func(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
-				checkAgreement(t, newSim(t, d, c, Config{referenceStates - 3, Tuning{Team: team}}), c)
+				checkAgreement(t, newSim(t, d, c, Config{Worlds: referenceStates - 3, Tuning: Tuning{Team: team}}), c)
 			})
 		})
 	}

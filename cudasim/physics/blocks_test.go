@@ -14,13 +14,13 @@ import (
 func TestABlockForEachTreeAgreesWithMuJoCoFromDeviceMemory(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 		c, tuning := simtest.Own("crowd"), Tuning{Team: 8, BlockDofs: 1, FastContacts: 128, ResidentWarps: 1}
-		few := newSim(t, d, c, Config{referenceStates, tuning})
+		few := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: tuning})
 		if len(few.Plan.blocks) != 9 {
 			t.Fatalf("blocks: %v", few.Plan.blocks)
 		}
 		checkAgreement(t, few, c)
 		const copies = 5
-		many := newSim(t, d, c, Config{copies * referenceStates, tuning})
+		many := newSim(t, d, c, Config{Worlds: copies * referenceStates, Tuning: tuning})
 		loadReferenceStates(t, many, c)
 		stepTimes(t, many, 1)
 		if !slices.Equal(read(t, many.Qvel), slices.Repeat(read(t, few.Qvel), copies)) {

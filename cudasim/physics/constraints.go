@@ -51,7 +51,7 @@ func (p *Plan) writeConstraints(h *device.Header) {
 	h.Constant("HAS_UNEVEN_FRICTION", p.anyCoupling(func(c coupling) bool { return c.SideFriction != c.Friction }))
 	h.Constant("HAS_FRICTION_SOFTNESS", p.anyCoupling(func(c coupling) bool { return c.FrictionSoftness != c.Softness }))
 
-	h.Constant("HAS_FRICTION_LOSS", slices.ContainsFunc(p.dofs, func(d dof) bool { return d.FrictionBand > 0 }))
+	h.Constant("HAS_FRICTION_LOSS", slices.ContainsFunc(p.dofs, func(d dof) bool { return d.FrictionWeight > 0 }))
 	h.Constant("BALL_LIMITS", len(p.ballLimits))
 	h.Constant("LIMIT_SIDES", p.limitSides)
 	h.Constant("MAX_CONTACTS", p.maxContacts)

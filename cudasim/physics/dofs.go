@@ -64,15 +64,16 @@ func (p *Plan) newDof(link int, joint *mjcf.Joint, k int) dof {
 		}
 	}
 	d.Lower, d.Upper = bounds(mjcf.Limit{})
-	if joint.Limit.Limited && joint.Type != mjcf.Ball && p.limitsAct() {
+	limitsVary := p.Varies(PositionLimits) && joint.Type.Dofs() == 1
+	if (limitsVary || joint.Limit.Limited && joint.Type != mjcf.Ball) && p.limitsAct() {
 		d.Lower, d.Upper = joint.Limit.Range[0]+joint.Margin, joint.Limit.Range[1]-joint.Margin
 		d.Softness = p.softnessIndex(joint.Softness)
 		p.limitSides = max(p.limitSides, 1)
-		if d.Lower > d.Upper {
+		if d.Lower > d.Upper || limitsVary && joint.Margin > 0 {
 			p.limitSides = 2
 		}
 	}
-	if joint.FrictionLoss > 0 && p.frictionActs() {
+	if (joint.FrictionLoss > 0 || p.Varies(Friction)) && p.frictionActs() {
 		index := p.softnessIndex(joint.FrictionSoftness)
 		soft := p.softnesses[index]
 		d.FrictionWeight = soft.MinImpedance / max((1-soft.MinImpedance)*d.InverseWeight, mjcf.MinValue)

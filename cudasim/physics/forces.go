@@ -16,6 +16,7 @@ type forcePlan struct {
 	linkForces  []linkForce
 	fluidBodies []fluidBody
 	dampers     []damper
+	lifts       bool // some body has gravity compensation
 	// What acts on each dof, dof after dof: tendons with a spring or a damper, and general actuators.
 	dofTendons, dofActuators []listed
 }
@@ -112,6 +113,7 @@ func (p *Plan) addLinkForces() {
 		f.FirstFluidBody, f.EndFluidBody = extend(&p.fluidBodies, p.immerse(bodies))
 		for _, id := range unless(p.gravity() == mgl64.Vec3{}, bodies) {
 			body := &m.Bodies[id]
+			p.lifts = p.lifts || body.GravComp != 0
 			f.LiftedMass += body.GravComp * body.Mass
 			f.LiftedMoment = f.LiftedMoment.Add(p.mountOn(id, body.Frame).Pose.Pos.Mul(body.GravComp * body.Mass))
 		}
@@ -161,7 +163,7 @@ func (p *Plan) writeForces(h *device.Header) {
 	h.Constant("FLUID_BODIES", len(p.fluidBodies))
 	h.Constant("DAMPERS", len(p.dampers))
 	h.Constant("HAS_SPINNING_BODY", slices.ContainsFunc(p.linkForces, func(l linkForce) bool { return l.Spins }))
-	h.Constant("HAS_GRAVCOMP", slices.ContainsFunc(p.linkForces, func(l linkForce) bool { return l.LiftedMass != 0 || l.LiftedMoment != mgl64.Vec3{} }))
+	h.Constant("HAS_GRAVCOMP", p.lifts)
 	h.Constant("HAS_QUATERNION_SPRING", slices.ContainsFunc(p.model.Joints, func(j mjcf.Joint) bool { return j.Type.Dofs() > 1 && j.Stiffness != 0 }))
 	device.Table(h, "dofForces", p.dofForces)
 	device.Table(h, "linkForces", p.linkForces)

@@ -38,6 +38,7 @@ type Plan struct {
 	constraintPlan
 	forcePlan
 	sensorPlan
+	parameterPlan
 	bulk        bulk
 	dofs        []dof
 	quaternions []quaternion
@@ -47,15 +48,18 @@ type Plan struct {
 }
 
 // NewPlan lays a model out for a GPU or for the CPU. An *mjcf.Error names what it cannot simulate.
-func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning) (*Plan, error) {
+// The varying kinds of parameter are read from Worlds.Parameters, and all else is compiled in.
+func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning, varying ...Parameter) (*Plan, error) {
 	defer span.Begin("cudasim.physics", "NewPlan").End()
 	if min(tuning.Team, tuning.FastContacts, tuning.ResidentWarps, tuning.BlockDofs) < 0 {
 		return nil, fmt.Errorf("tuning %+v has a negative field", tuning)
 	}
 	p := &Plan{model: model, tree: newTree(model), constraintPlan: constraintPlan{softnessRows: map[mjcf.Softness]int{}}}
+	p.varying = varying
 	p.addDofs()
+	p.addServos()
 	p.addBlocks(tuning.BlockDofs)
-	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors} {
+	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors, p.addParameters} {
 		if err := add(); err != nil {
 			return nil, err
 		}
@@ -128,6 +132,7 @@ func (p *Plan) header() *device.Header {
 	p.writeCollisions(h)
 	p.writeConstraints(h)
 	p.writeSensors(h)
+	p.writeParameters(h)
 	return h
 }
 

@@ -16,6 +16,8 @@ import (
 type Config struct {
 	Worlds int
 	Tuning
+	// Varying lists the kinds of parameter that each world has of its own.
+	Varying []Parameter
 }
 
 // Sim is bare physics: worlds that follow their controls.
@@ -45,7 +47,7 @@ func NewInstrumented(ctx context.Context, d *device.Device, model *mjcf.Model, c
 func (p *Plan) SimProgram() (device.Program, error) { return p.Program("physics", "physics.cu") }
 
 func (s *Sim) build(ctx context.Context, d *device.Device, model *mjcf.Model, config Config) error {
-	plan, err := NewPlan(model, d.Info.Lanes, config.Tuning)
+	plan, err := NewPlan(model, d.Info.Lanes, config.Tuning, config.Varying...)
 	if err != nil {
 		return err
 	}
@@ -65,7 +67,10 @@ func (s *Sim) build(ctx context.Context, d *device.Device, model *mjcf.Model, co
 }
 
 // Step advances every world by one timestep, and returns when that is done.
-func (s *Sim) Step() error { return s.step.Run() }
+func (s *Sim) Step() error {
+	s.Revision++
+	return s.step.Run()
+}
 
 // DataBytes returns the device memory that the worlds hold.
 func (s *Sim) DataBytes() int { return s.scope.Bytes() - s.Plan.bulk.bytes() }
@@ -77,6 +82,7 @@ func (s *Sim) BytesByArray() map[string]int {
 	rest := s.DataBytes() - bytes["data.counters"]
 	for name, buffer := range map[string]device.Buffer[float32]{
 		"qpos": s.Qpos, "qvel": s.Qvel, "act": s.Act, "ctrl": s.Ctrl, "mocap": s.Mocap, "sensordata": s.Sensors, "qacc_warmstart": s.WarmStart,
+		"parameters": s.Parameters,
 	} {
 		bytes["data."+name], rest = 4*buffer.Len(), rest-4*buffer.Len()
 	}

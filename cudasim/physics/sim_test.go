@@ -23,7 +23,7 @@ func TestOverflowingWorldsAreSimulatedInFull(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 				c := simtest.Own(name)
-				sim := newSim(t, d, c, Config{referenceStates, Tuning{Team: team, FastContacts: 1}})
+				sim := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: team, FastContacts: 1}})
 				// Three slabs of each size, so that worlds must wait for each other.
 				sim.State.RoomySlabs, sim.State.FullSlabs = 3, 3
 				sim.step = sim.scope.Capture(device.Bind(sim.module, "stepWorlds", &sim.State, sim.Count))

@@ -32,6 +32,7 @@ type Counters struct {
 type State struct {
 	Qpos, Qvel, WarmStart, Ctrl device.Pointer[float32]
 	Act, Mocap, Sensors         device.Pointer[float32]
+	Parameters                  device.Pointer[float32]
 	BulkInts                    device.Pointer[int32]
 	BulkFloats                  device.Pointer[float32]
 	Counters                    device.Pointer[Counters]
@@ -53,11 +54,15 @@ type Worlds struct {
 	Sensors device.Buffer[float32]
 	// WarmStart is the latest qacc, from which the next step's solver starts.
 	WarmStart device.Buffer[float32]
-	Counters  device.Buffer[Counters]
-	State     State
+	// Parameters holds the kinds that the plan lets vary, each from its Plan.ParameterStart on.
+	Parameters device.Buffer[float32]
+	Counters   device.Buffer[Counters]
+	State      State
+	// Revision tells caches that the worlds have changed. Whoever steps or writes them adds to it.
+	Revision uint64
 }
 
-// NewWorlds allocates zeroed worlds in the scope.
+// NewWorlds allocates zeroed worlds in the scope, with the model's parameters.
 func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 	defer span.Begin("cudasim.physics", "NewWorlds").End()
 	if count < 1 || count > MaxWorlds {
@@ -66,21 +71,26 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 	m := plan.model
 	w := &Worlds{
 		Model: m, Plan: plan, Count: count,
-		Qpos:      device.Alloc[float32](scope, count*len(m.Qpos0)),
-		Qvel:      device.Alloc[float32](scope, count*len(m.Dofs)),
-		Ctrl:      device.Alloc[float32](scope, count*len(m.Actuators)),
-		WarmStart: device.Alloc[float32](scope, count*len(m.Dofs)),
-		Act:       device.Alloc[float32](scope, count*m.Activations),
-		Mocap:     device.Alloc[float32](scope, count*mocapSize*m.Mocaps),
-		Sensors:   device.Alloc[float32](scope, count*m.SensorValues),
-		Counters:  device.Alloc[Counters](scope, count),
+		Qpos:       device.Alloc[float32](scope, count*len(m.Qpos0)),
+		Qvel:       device.Alloc[float32](scope, count*len(m.Dofs)),
+		Ctrl:       device.Alloc[float32](scope, count*len(m.Actuators)),
+		WarmStart:  device.Alloc[float32](scope, count*len(m.Dofs)),
+		Act:        device.Alloc[float32](scope, count*m.Activations),
+		Mocap:      device.Alloc[float32](scope, count*mocapSize*m.Mocaps),
+		Sensors:    device.Alloc[float32](scope, count*m.SensorValues),
+		Parameters: device.Alloc[float32](scope, count*len(plan.defaults)),
+		Counters:   device.Alloc[Counters](scope, count),
 	}
 	w.State = State{
 		Qpos: w.Qpos.Pointer(), Qvel: w.Qvel.Pointer(), WarmStart: w.WarmStart.Pointer(), Ctrl: w.Ctrl.Pointer(),
 		Act: w.Act.Pointer(), Mocap: w.Mocap.Pointer(), Sensors: w.Sensors.Pointer(), Counters: w.Counters.Pointer(),
+		Parameters: w.Parameters.Pointer(),
 	}
 	w.reserveSlabs(scope)
-	return w, plan.bulk.upload(scope, &w.State)
+	if err := plan.bulk.upload(scope, &w.State); err != nil {
+		return w, err
+	}
+	return w, w.Parameters.Write(0, slices.Repeat(plan.defaults, count))
 }
 
 // Float32s narrows a model's numbers to the kernels' precision.
@@ -99,6 +109,7 @@ func (w *Worlds) SetAll(key mjcf.Keyframe) error {
 		len(key.Act) != m.Activations || len(key.Mocap) != m.Mocaps {
 		return errors.New("the keyframe does not have the model's sizes")
 	}
+	w.Revision++
 	fill := func(buffer device.Buffer[float32], row []float64) error {
 		return buffer.Write(0, slices.Repeat(Float32s(row), w.Count))
 	}

@@ -1,6 +1,7 @@
 // Actuators. A plain motor or servo on a joint is a drive, which its dof's lane works out alone.
 // Any other is general: it has a lane of its own, and leaves its force in the workspace.
 #pragma once
+#include "parameters.cuh"
 #include "trace.cuh"
 #include "transmissions.cuh"
 
@@ -69,8 +70,20 @@ struct Actuation {
   real damping;  // minus the force's derivative by the dof's velocity
 };
 
+// The drive that every hinge and slide has once a gain or a target varies by world.
+FN Actuation servoActuation(const World& w, int dof) {
+  if (!HAS_JOINT_SERVOS || !servos.acts[dof]) return {};
+  int actuator = servos.actuator[dof];
+  real asked = actuator < 0 ? servos.target[dof] : clamp(w.ctrl[actuator], servos.minCtrl[dof], servos.maxCtrl[dof]);
+  real stiffness = parameterOr<DRIVE_STIFFNESS>(w, dof, servos.stiffness[dof]), damping = parameterOr<DRIVE_DAMPING>(w, dof, servos.damping[dof]);
+  real force = stiffness * (parameterOr<POSITION_TARGET>(w, dof, asked) - w.qpos[dofs.qpos[dof]]) +
+               damping * (parameterOr<VELOCITY_TARGET>(w, dof, 0) - w.qvel[dof]) + parameterOr<EFFORT_TARGET>(w, dof, 0);
+  bool saturated = force <= servos.minForce[dof] || force >= servos.maxForce[dof];
+  return {clamp(force, servos.minForce[dof], servos.maxForce[dof]), saturated ? 0 : damping};
+}
+
 FN Actuation actuation(const World& w, int dof) {
-  Actuation sum = {};
+  Actuation sum = servoActuation(w, dof);
   for (int k = 0; k < DRIVES_PER_DOF; k++) {
     int drive = k * NV + dof;
     real gear = drives.gear[drive];
@@ -86,6 +99,6 @@ FN Actuation actuation(const World& w, int dof) {
     sum.force += moment * pull.force, sum.damping += square(moment) * pull.damping;
   }
   if (HAS_GRAVCOMP && ACTUATED && dofForces.actuatorsLift[dof]) sum.force += w.mechanisms.lift[dof];
-  sum.force = clamp(sum.force, dofForces.minForce[dof], dofForces.maxForce[dof]);
+  sum.force = clamp(sum.force, parameterOr<EFFORT_LIMITS>(w, dof, dofForces.minForce[dof]), parameterOr<EFFORT_LIMITS>(w, dof, dofForces.maxForce[dof], 1));
   return sum;
 }

@@ -22,7 +22,7 @@ struct Constraints {
 // Only the nearer end of a range can act, unless a margin spans it and LIMIT_SIDES is 2.
 FN DofRow limitRow(const World& w, int dof, int side) {
   real q = w.qpos[dofs.qpos[dof]];
-  real below = dofs.lower[dof] - q, above = q - dofs.upper[dof];
+  real below = limitOf(w, dof, 0, dofs.lower[dof]) - q, above = q - limitOf(w, dof, 1, dofs.upper[dof]);
   bool lower = LIMIT_SIDES == 2 ? side == 0 : below > above;
   real depth = lower ? below : above, sign = lower ? 1 : -1;
   if (!(depth > 0)) return {0, 0, 1};
@@ -31,22 +31,22 @@ FN DofRow limitRow(const World& w, int dof, int side) {
 }
 
 FN DofRow frictionRow(const World& w, int dof) {
-  if (dofs.frictionBand[dof] == 0) return {0, 0, 1};
+  if (frictionBandOf(w, dof) == 0) return {0, 0, 1};
   return {1, dofs.frictionWeight[dof], w.qacc[dof] + dofs.frictionDamping[dof] * w.qvel[dof]};
 }
 
 // Calls work(row, zone) on the rows of one dof.
 template <class Work>
-FN void eachRowOfDof(const Constraints& constraints, Dof dof, Work work) {
+FN void eachRowOfDof(const World& w, const Constraints& constraints, Dof dof, Work work) {
   UNROLL for (int side = 0; side < LIMIT_SIDES; side++) work(constraints.dofRows[side][dof], Pushing{});
-  if constexpr (HAS_FRICTION_LOSS) work(constraints.dofRows[LIMIT_SIDES][dof], Band{-dofs.frictionBand[dof], dofs.frictionBand[dof]});
+  if constexpr (HAS_FRICTION_LOSS) work(constraints.dofRows[LIMIT_SIDES][dof], Band{-frictionBandOf(w, dof), frictionBandOf(w, dof)});
 }
 
 // Calls work(dof, row, term) on the lane's rows of single dofs.
 template <class Work>
 FN void eachDofRow(const World& w, const Constraints& constraints, Work work) {
   eachDof([&](Dof dof) {
-    eachRowOfDof(constraints, dof, [&](auto& row, auto zone) { work(dof, row, makeRow(zone, row.weight, row.residual, row.sign * w.search[dof])); });
+    eachRowOfDof(w, constraints, dof, [&](auto& row, auto zone) { work(dof, row, makeRow(zone, row.weight, row.residual, row.sign * w.search[dof])); });
   });
 }
 

@@ -110,7 +110,7 @@ FN void engageTerms(World& w, Constraints& constraints, Dynamics& dynamics) {
 // share of twice the change in the smooth cost on the way there.
 FN real aimAtSmooth(World& w, const Constraints& constraints, const Dynamics& dynamics) {
   PerDof<real> armature = {}, direction = -dynamics.gradient;
-  eachDof([&](Dof dof) { armature[dof] = dofs.armature[dof]; });
+  eachDof([&](Dof dof) { armature[dof] = armatureOf(w, dof); });
   eachBlock([&](Block block) {
     Matrix mass;
     buildFromTree(w, block, mass, dynamics.momentum, armature);

@@ -19,7 +19,10 @@ FN Inertia placeInertia(const World& w, int link, const Masses& masses, int row)
   return {tensor, moment, mass};
 }
 
-FN Inertia linkInertia(const World& w, int link) { return placeInertia(w, link, links, link); }
+FN Inertia linkInertia(const World& w, int link) {
+  if constexpr (MASSES_VARY) return inertiaOfBodies(w, link);
+  else return placeInertia(w, link, links, link);
+}
 
 // The force that gives a moving inertia an acceleration.
 FN Spatial inertialForce(Inertia inertia, Spatial velocity, Spatial acceleration) {
@@ -49,7 +52,7 @@ FN void inverseDynamics(World& w) {
   biasAccelerations(w);
   each<NLINK>([&](Item link) {
     Inertia inertia = linkInertia(w, link);
-    load[link].force = inertialForce(inertia, w.setup.velocity[link], load[link].force + w.acceleration[link]);
+    load[link].force = lessExternal(w, inertialForce(inertia, w.setup.velocity[link], load[link].force + w.acceleration[link]), link);
     load[link].inertia = inertia;
   });
   team::sync();
@@ -78,7 +81,7 @@ FN void smoothDynamics(World& w, Dynamics& dynamics) {
     Spatial axis = w.axis[dof];
     Actuation drive = actuation(w, dof);
     dynamics.momentum[dof] = load.inertia * axis;
-    dynamics.gradient[dof] = addDot(dofs.armature[dof] * w.qacc[dof] - passiveForce(w, dof) - drive.force, axis, load.force);
+    dynamics.gradient[dof] = addDot(armatureOf(w, dof) * w.qacc[dof] - passiveForce(w, dof) - drive.force, axis, load.force);
     dynamics.implicitDamping[dof] = implicitDamping(w, dof, drive);
   });
   team::sync();

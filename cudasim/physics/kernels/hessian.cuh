@@ -83,8 +83,8 @@ FN void assemble(World& w, Block block, const Constraints& constraints, Dynamics
   Owned<real, BLOCK_DOFS> diagonal = {};
   eachDofOf(block, [&](Dof dof) {
     assembly.movers[dof.row] = moverOf(w, dof);
-    momentum[dof.row] = dynamics.momentum[dof], diagonal[dof.row] = dofs.armature[dof];
-    eachRowOfDof(constraints, dof, [&](DofRow row, auto zone) { diagonal[dof.row] += zone.holds(row.residual) ? row.weight : 0; });
+    momentum[dof.row] = dynamics.momentum[dof], diagonal[dof.row] = armatureOf(w, dof);
+    eachRowOfDof(w, constraints, dof, [&](DofRow row, auto zone) { diagonal[dof.row] += zone.holds(row.residual) ? row.weight : 0; });
   });
   addGroundedContacts(w, constraints.contacts, assembly, momentum);
   buildFromTree(w, block, hessian, momentum, diagonal);

@@ -75,7 +75,7 @@ FN void dampImplicitly(World& w, const Dynamics& dynamics, PerDof<real>& rate) {
   PerDof<real> diagonal = {};
   PerDof<real> excess = {};
   eachDof([&](Dof dof) {
-    diagonal[dof] = dofs.armature[dof] + dynamics.implicitDamping[dof];
+    diagonal[dof] = armatureOf(w, dof) + dynamics.implicitDamping[dof];
     excess[dof] = dynamics.implicitDamping[dof] * rate[dof] + dynamics.gradient[dof];
   });
   if constexpr (IMPLICIT_FAST && FLUID_BODIES > 0) addFluidDamping(w, momentum, diagonal, excess);
@@ -101,7 +101,7 @@ FN void spinBody(const World& w, int link, real* rates) {
     Spatial momentum = inertia * axis[j];
     Spatial gyroscopic = j < 3 ? Spatial{} : TIMESTEP * (crossForce(axis[j], inertia * spin) + crossForce(spin, momentum));
     if (FLUID_BODIES > 0) momentum = momentum + TIMESTEP * extraDrag(w, link, [&](int) { return axis[j]; });
-    system[j][j] = dofs.armature[first + j] + implicitDamping(w, first + j, actuation(w, first + j));
+    system[j][j] = armatureOf(w, first + j) + implicitDamping(w, first + j, actuation(w, first + j));
     UNROLL for (int i = 0; i < 6; i++) {
       system[i][j] = addDot(system[i][j], axis[i], momentum + gyroscopic);
       system[i][6] -= addDot(0, axis[i], gyroscopic) * rates[j];

@@ -38,7 +38,7 @@ struct SemiImplicit {
     if constexpr (IMPLICIT_DAMPING) dampImplicitly(w, dynamics, rate);
     if constexpr (HAS_SPINNING_BODY) spinImplicitly(w, rate);
     eachActivation(w, [&](Item actuator, real& act) { act = settleActivation(w, actuator, act, w.mechanisms.pulls[actuator].actRate); });
-    eachDof([&](Dof dof) { w.qvel[dof] += TIMESTEP * rate[dof]; });
+    eachDof([&](Dof dof) { w.qvel[dof] = limitVelocity(w, dof, w.qvel[dof] + TIMESTEP * rate[dof]); });
     team::sync();
     integratePositions(w, w.qvel);
   }
@@ -73,7 +73,7 @@ struct RungeKutta {
     eachDof([&](Dof dof) {
       if (stage == 0) qvel[dof] = w.qvel[dof];
       w.search[dof] = velocity[dof].after(stage, w.qvel[dof]);
-      w.qvel[dof] = qvel[dof] + TIMESTEP * acceleration[dof].after(stage, w.qacc[dof]);
+      w.qvel[dof] = limitVelocity(w, dof, qvel[dof] + TIMESTEP * acceleration[dof].after(stage, w.qacc[dof]));
     });
     eachActivation(w, [&](Item actuator, real& act) {
       if (stage == 0) acts[actuator] = act;

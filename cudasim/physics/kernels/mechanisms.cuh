@@ -44,6 +44,7 @@ struct Grip {
 };
 
 struct Mechanisms {
+  Room<float*, (PARAMETERS > 0)> parameters;  // the world's row of those that vary
   Room<Span, TENDON_SPANS> spans;
   Room<Pull, GENERAL_ACTUATORS> pulls;
   Room<Grip, GRIPS> grips;

@@ -42,22 +42,35 @@ FN void readFrame(const World& w, int row, Reading reading) {
 
 FN Vec3 teamSum(Vec3 a) { return {team::sum(a.x), team::sum(a.y), team::sum(a.z)}; }
 
+// Whether a subtree of bodies shares the link of its root with other bodies.
+template <class Parts>
+FN bool hasPart(int link, const Parts& parts, int row) {
+  return MASSES_VARY || VARIES<BODY_WRENCH> ? link < parts.firstLink[row] || link >= parts.endLink[row] : parts.mass[row] > 0;
+}
+
+template <class Parts>
+FN Inertia partInertia(const World& w, int link, const Parts& parts, int row) {
+  if constexpr (MASSES_VARY) return inertiaOfBodies(w, link, parts.firstBody[row], parts.endBody[row]);
+  else return placeInertia(w, link, parts, row);
+}
+
 // The whole team reads one subtree, with a lane for each link.
 FN void readSubtree(const World& w, int row, Reading reading) {
   int root = subtreeSensors.link[row];
   bool moving = reading.is<SUBTREELINVEL_SENSOR, SUBTREEANGMOM_SENSOR>();
+  real laneMass = 0;
   Vec3 moment = {};
   Spatial momentum = {};
   auto add = [&](int link, Inertia inertia) {
     // Only a static body carries trees other than its own.
     Vec3 shift = root == 0 ? originShift(w, link, root) : Vec3{};
-    moment = moment + inertia.moment + inertia.mass * shift;
+    laneMass += inertia.mass, moment = moment + inertia.moment + inertia.mass * shift;
     if (moving) momentum = addWrenchAt(momentum, inertia * w.setup.velocity[link], shift);
   };
-  if (subtreeParts.mass[row] > 0 && team::leader()) add(root, placeInertia(w, root, subtreeParts, row));
+  if (hasPart(root, subtreeParts, row) && team::leader()) add(root, partInertia(w, root, subtreeParts, row));
   ROLLED for (int link = subtreeParts.firstLink[row] + team::lane(); link < subtreeParts.endLink[row]; link += TEAM) add(link, linkInertia(w, link));
 
-  real mass = subtreeParts.totalMass[row], perMass = 1 / greater(mass, MIN_VALUE);
+  real mass = MASSES_VARY ? team::sum(laneMass) : subtreeParts.totalMass[row], perMass = 1 / greater(mass, MIN_VALUE);
   Vec3 centre = perMass * teamSum(moment);
   Vec3 value = w.origin[links.tree[root]] + (mass < MIN_VALUE ? pointOn(w, root, subtreeSensors.position[row]) : centre);
   if constexpr (HAS_SENSOR<SUBTREELINVEL_SENSOR, SUBTREEANGMOM_SENSOR>) {

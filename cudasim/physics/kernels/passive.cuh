@@ -1,6 +1,7 @@
 // Passive forces: springs, dampers, gravity compensation and the drag of a fluid.
 #pragma once
 #include "geometry.cuh"
+#include "parameters.cuh"
 #include "tendons.cuh"
 #include "trace.cuh"
 
@@ -16,6 +17,11 @@ FN void projectWrenches(World& w, Forces& forces, WrenchOn wrenchOn) {
 }
 
 FN Spatial liftOn(const World& w, int link) {
+  if constexpr (MASSES_VARY) {
+    Spatial sum = {};
+    eachBodyOn(link, 0, NBODY, [&](int body) { sum = addForceAt(sum, -bodies.gravComp[body] * bodyMass(w, body) * GRAVITY, centredFrame(w, body).position); });
+    return sum;
+  }
   real mass = linkForces.liftedMass[link];
   return {cross(GRAVITY, mass * w.position[link] + rotate(w.orientation[link], linkForces.liftedMoment[link])), -mass * GRAVITY};
 }

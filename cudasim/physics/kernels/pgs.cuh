@@ -153,7 +153,7 @@ FN void sweepDofRows(const World& w, Constraints& constraints, Sweep& sweep) {
     UNROLL_ON_GPU(SLOTS<BLOCK_DOFS>) for (int slot = 0; slot < SLOTS<BLOCK_DOFS>; slot++) {
       Dof own = dofAt(block, rowInSlot(slot));
       if (!isRowOf(block, own.row)) own.index = block.first;  // its rows are empty
-      eachRowOfDof(constraints, own, [&](DofRow& row, auto zone) {
+      eachRowOfDof(w, constraints, own, [&](DofRow& row, auto zone) {
         team::eachVoter(row.sign != 0, [&](int lane) {
           PerDof<real> jacobian = {};
           if (lane == team::lane()) jacobian[own] = row.sign;

@@ -14,8 +14,9 @@ FN void readLimit(const World& w, int row, Reading reading) {
     Vec3 turn = rotationVector(loadQuat(q));
     position = length(turn), velocity = dot(normalize(turn), loadVec3(w.qvel + dof));
   }
-  bool below = !ball && position < stateSensors.lower[row];
-  real distance = below ? position - stateSensors.lower[row] : stateSensors.upper[row] - position;
+  real lower = limitOf(w, dof, 0, stateSensors.lower[row]), upper = limitOf(w, dof, 1, stateSensors.upper[row]);
+  bool below = !ball && position < lower;
+  real distance = below ? position - lower : upper - position;
   reading.set(distance >= 0 ? 0 : reading.is<JOINTLIMITPOS_SENSOR>() ? distance : below ? velocity : -velocity);
 }
 
@@ -51,8 +52,9 @@ FN void readState(const World& w, int row, Reading reading) {
 FN void readWrench(const World& w, const Constraints& constraints, int row, Reading reading) {
   Frame site = frameOf(w, wrenchSensors, row);
   Spatial wrench = {};
-  if (wrenchedParts.mass[row] > 0) {
-    wrench = inertialForce(placeInertia(w, site.link, wrenchedParts, row), w.setup.velocity[site.link], linkAcceleration(w, site.link));
+  if (hasPart(site.link, wrenchedParts, row)) {
+    wrench = inertialForce(partInertia(w, site.link, wrenchedParts, row), w.setup.velocity[site.link], linkAcceleration(w, site.link));
+    wrench = lessExternal(w, wrench, site.link, wrenchedParts.firstBody[row], wrenchedParts.endBody[row]);
   }
   ROLLED for (int link = wrenchedParts.firstLink[row]; link < wrenchedParts.endLink[row]; link += links.subtreeSize[link]) {
     wrench = addWrenchAt(wrench, w.setup.load[link].force, originShift(w, link, site.link));

@@ -83,7 +83,14 @@ FN void copy(To* to, const From* from) {
   each<N>([&](Item i) { to[i] = from[i]; });
 }
 
+FN void findParameters(World& w, const State& state, long long world) {
+  if constexpr (PARAMETERS > 0) {
+    if (team::leader()) w.mechanisms.parameters[0] = state.parameters + world * PARAMETERS;
+  }
+}
+
 FN void loadState(World& w, const State& state, long long world) {
+  findParameters(w, state, world);
   copy<NQ>(w.qpos, state.qpos + world * NQ);
   copy<NV>(w.qvel, state.qvel + world * NV);
   copy<NV>(w.qacc, state.warmStart + world * NV);

@@ -42,7 +42,10 @@ FN void endStep(World& w, const EnvArgs& args, int world, Clock clock) {
   startNextStep(w, args, world, clock, team::any(timedOut || outcome.terminated));
 }
 
-KERNEL(resetAll, EnvArgs, World) { startNextStep(w, args, item, args.clocks[item], true); }
+KERNEL(resetAll, EnvArgs, World) {
+  findParameters(w, args.physics, item);
+  startNextStep(w, args, item, args.clocks[item], true);
+}
 
 KERNEL(drawActions, EnvArgs, NoWorkspace) {
   Random random(args.seed, RANDOM_ACTIONS, item, args.clocks[item].ticks);
