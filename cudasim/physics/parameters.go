@@ -44,6 +44,14 @@ var parameterForms = [parameterKinds]struct {
 	{"POSITION_LIMITS", 2}, {"VELOCITY_LIMIT", 1}, {"EFFORT_LIMITS", 2}, {"DOF_ARMATURE", 1}, {"DOF_FRICTION", 1},
 }
 
+// AllParameters lists every kind.
+func AllParameters() (kinds []Parameter) {
+	for kind := range parameterKinds {
+		kinds = append(kinds, kind)
+	}
+	return kinds
+}
+
 // Width returns the numbers that one body or dof has.
 func (k Parameter) Width() int { return parameterForms[k].width }
 
@@ -90,8 +98,28 @@ func (p *Plan) Varies(kinds ...Parameter) bool {
 // ParameterStart returns where a kind starts in a world's row of Worlds.Parameters, or -1.
 func (p *Plan) ParameterStart(kind Parameter) int { return p.starts[kind] }
 
-// DefaultParameters returns a world's row of Worlds.Parameters as the model has it.
-func (p *Plan) DefaultParameters() []float32 { return slices.Clone(p.defaults) }
+// Compiled returns a kind's values as the model has them, for each body or dof. No limit is
+// the largest float32.
+func (p *Plan) Compiled(kind Parameter) (compiled []float32) {
+	count, valuesOf := len(p.dofs), p.dofDefaults
+	if kind <= Wrench {
+		count, valuesOf = len(p.mounts), p.bodyDefaults
+	}
+	for index := range count {
+		values := make([]float64, kind.Width())
+		copy(values, valuesOf(index)[kind])
+		for _, value := range values {
+			compiled = append(compiled, float32(mgl64.Clamp(value, -math.MaxFloat32, math.MaxFloat32)))
+		}
+	}
+	return compiled
+}
+
+// ResetParameters gives every world the model's parameters.
+func (w *Worlds) ResetParameters() error {
+	w.Revision++
+	return w.Parameters.Write(0, slices.Repeat(w.Plan.defaults, w.Count))
+}
 
 func (p *Plan) hasServos() bool {
 	return p.Varies(Stiffness, Damping, PositionTarget, VelocityTarget, EffortTarget) && !p.model.Option.Disabled.Actuation
@@ -109,15 +137,16 @@ func (p *Plan) addServos() {
 }
 
 // adoptServo makes a plain position actuator of gear 1 its joint's servo, unless it has one.
+// It reports whether the servo then acts in the actuator's place.
 func (p *Plan) adoptServo(id int, a mjcf.Actuator) bool {
 	s := &p.servos[p.model.Joints[a.Target].FirstDof]
-	if !p.hasServos() || !s.Acts || s.Actuator >= 0 || a.Gear[0] != 1 || a.Gain.Constant <= 0 || a.Gain.Constant != -a.Bias.PerLength {
+	if !s.Acts || s.Actuator >= 0 || a.Gear[0] != 1 || a.Gain.Constant <= 0 || a.Gain.Constant != -a.Bias.PerLength {
 		return false
 	}
 	s.Actuator, s.Stiffness, s.Damping = id, a.Gain.Constant, -a.Bias.PerVelocity
 	s.MinCtrl, s.MaxCtrl = bounds(a.Ctrl)
 	s.MinForce, s.MaxForce = bounds(a.Force)
-	return true
+	return p.hasServos()
 }
 
 func (p *Plan) addParameters() error {
@@ -126,20 +155,8 @@ func (p *Plan) addParameters() error {
 		return p.model.Bodies[body].Source.Errorf("the mass and inertia of a body in a fluid cannot vary by world")
 	}
 	for kind := range parameterKinds {
-		if p.starts[kind] = -1; !p.Varies(kind) {
-			continue
-		}
-		p.starts[kind] = len(p.defaults)
-		count, valuesOf := len(p.dofs), p.dofDefaults
-		if kind <= Wrench {
-			count, valuesOf = len(p.mounts), p.bodyDefaults
-		}
-		for index := range count {
-			values := make([]float64, kind.Width())
-			copy(values, valuesOf(index)[kind])
-			for _, value := range values {
-				p.defaults = append(p.defaults, float32(mgl64.Clamp(value, -math.MaxFloat32, math.MaxFloat32)))
-			}
+		if p.starts[kind] = -1; p.Varies(kind) {
+			p.starts[kind], _ = extend(&p.defaults, p.Compiled(kind))
 		}
 	}
 	return nil

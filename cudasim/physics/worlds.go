@@ -90,7 +90,7 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 	if err := plan.bulk.upload(scope, &w.State); err != nil {
 		return w, err
 	}
-	return w, w.Parameters.Write(0, slices.Repeat(plan.defaults, count))
+	return w, w.ResetParameters()
 }
 
 // Float32s narrows a model's numbers to the kernels' precision.
