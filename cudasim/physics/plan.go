@@ -106,6 +106,9 @@ func (p *Plan) Model() *mjcf.Model { return p.model }
 // Tuning returns the tuning in effect.
 func (p *Plan) Tuning() Tuning { return p.tuning }
 
+// MaxContacts returns the most contacts that a world can have.
+func (p *Plan) MaxContacts() int { return p.maxContacts }
+
 // Mount returns where a body sits in the kernels' tree of links.
 func (p *Plan) Mount(body int) Mount { return p.mounts[body] }
 
