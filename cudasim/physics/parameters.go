@@ -55,6 +55,9 @@ func AllParameters() (kinds []Parameter) {
 // Width returns the numbers that one body or dof has.
 func (k Parameter) Width() int { return parameterForms[k].width }
 
+// OfBodies reports whether the kind has values for each body, and not for each dof.
+func (k Parameter) OfBodies() bool { return k <= Wrench }
+
 func (k Parameter) String() string { return parameterForms[k].name }
 
 type parameterPlan struct {
@@ -102,7 +105,7 @@ func (p *Plan) ParameterStart(kind Parameter) int { return p.starts[kind] }
 // the largest float32.
 func (p *Plan) Compiled(kind Parameter) (compiled []float32) {
 	count, valuesOf := len(p.dofs), p.dofDefaults
-	if kind <= Wrench {
+	if kind.OfBodies() {
 		count, valuesOf = len(p.mounts), p.bodyDefaults
 	}
 	for index := range count {

@@ -9,10 +9,13 @@ constexpr bool MASSES_VARY = VARIES<BODY_MASS, BODY_CENTRE, BODY_INERTIA>;
 
 // The numbers of one body or dof, which a kernel may also write. The kind must vary.
 template <int KIND>
-FN float* parameter(const World& w, int index) {
+FN float* parameter(float* row, int index) {
   constexpr int START = PARAMETER_STARTS[KIND], WIDTH = PARAMETER_WIDTHS[KIND];
-  return w.mechanisms.parameters[0] + (START + WIDTH * index);
+  return row + (START + WIDTH * index);
 }
+
+template <int KIND>
+FN float* parameter(const World& w, int index) { return parameter<KIND>(w.mechanisms.parameters[0], index); }
 
 template <int KIND>
 FN real parameterOr(const World& w, int index, real compiled, int k = 0) {
