@@ -33,7 +33,17 @@ func (c RayCasterConfig) points(axis int) float64 {
 	return math.Floor(c.Size[axis]/c.Resolution+1e-9) + 1
 }
 
+func (c RayCasterConfig) rays() int {
+	if c.Frame.Body == "" {
+		return 0
+	}
+	return int(c.points(0) * c.points(1))
+}
+
 func (c RayCasterConfig) check() error {
+	if c.Frame.Body == "" {
+		return nil
+	}
 	if !(min(c.Size[0], c.Size[1]) >= 0 && c.Resolution > 0 && finite(c.Size[0]+c.Size[1]+c.Resolution) && finite(c.Lift)) {
 		return fmt.Errorf("ray caster: it needs a size of 0 or more, a resolution above 0 and a lift, all finite, not %g, %g and %g", c.Size, c.Resolution, c.Lift)
 	}
@@ -104,12 +114,7 @@ func (l *Layout) UploadHeights(scope *device.Scope) (device.Pointer[float32], er
 }
 
 // Rays returns the number of rays in each world.
-func (l *Layout) Rays() int {
-	if len(l.casters) == 0 {
-		return 0
-	}
-	return int(l.config.RayCaster.points(0) * l.config.RayCaster.points(1))
-}
+func (l *Layout) Rays() int { return l.config.RayCaster.rays() }
 
 func (l *Layout) writeRayCaster(h *device.Header) {
 	c, columns, shapes := l.config.RayCaster, 1, 0
