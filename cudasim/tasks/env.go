@@ -7,8 +7,12 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/cudasim/sensors"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -22,6 +26,13 @@ type Config struct {
 	physics.Tuning
 }
 
+// The host's streams of random numbers.
+const (
+	episodeStream = iota
+	tileStream
+	massStream
+)
+
 type clock struct {
 	EpisodeSteps int32
 	Ticks        uint32 // steps and resets so far: the counter of the random numbers
@@ -30,6 +41,8 @@ type clock struct {
 type envArgs struct {
 	Physics                                physics.State
 	Actions, Observations, Memory, Rewards device.Pointer[float32]
+	Contacts, Heights                      device.Pointer[float32] // the contact sensor's readings, and the terrain for rays
+	Gait                                   gaitArgs
 	Terminated, TimedOut                   device.Pointer[bool]
 	Clocks                                 device.Pointer[clock]
 	Seed                                   uint64
@@ -51,9 +64,13 @@ type Env struct {
 	// An environment with either flag set has been reset, and shows its next episode's first
 	// observation.
 	Terminated, TimedOut device.Buffer[bool]
+	// Succeeded marks the episodes that have just ended in success, which for most tasks is the time-out.
+	Succeeded device.Buffer[bool]
 
 	scope       *device.Scope
 	clocks      device.Buffer[clock]
+	gaits       device.Buffer[gait]
+	finished    device.Buffer[float32] // see gaitArgs
 	reset, draw device.Graph
 	stages      []stage
 }
@@ -74,39 +91,64 @@ func New(ctx context.Context, d *device.Device, task Task, config Config) (*Env,
 	return e, nil
 }
 
+// blueprint is all that a task's environments are made from, before there is a device.
+type blueprint struct {
+	plan    *physics.Plan
+	layout  *sensors.Layout
+	program device.Program
+	spawns  []mgl64.Vec3
+}
+
+func (t Task) blueprint(onGPU bool, config Config) (b blueprint, err error) {
+	var model *mjcf.Model
+	if model, b.spawns, err = t.scene(); err != nil {
+		return b, err
+	}
+	if b.plan, err = physics.NewPlan(model, onGPU, config.Tuning, t.varying()...); err != nil {
+		return b, err
+	}
+	if b.layout, err = sensors.NewLayout(b.plan, t.sensorConfig()); err != nil {
+		return b, err
+	}
+	b.program, err = t.program(b.plan, b.layout, config.Split)
+	return b, err
+}
+
 func (e *Env) build(ctx context.Context, d *device.Device, config Config) error {
-	model, err := e.Task.Model()
+	b, err := e.Task.blueprint(d.Info.Lanes, config)
 	if err != nil {
 		return err
 	}
-	plan, err := physics.NewPlan(model, d.Info.Lanes, config.Tuning)
-	if err != nil {
+	if e.Worlds, err = physics.NewWorlds(e.scope, b.plan, cmp.Or(config.Envs, e.Task.DefaultEnvs())); err != nil {
 		return err
 	}
-	program, err := e.Task.Program(plan, config.Split)
-	if err != nil {
+	args := e.allocate(b.layout, config.Seed)
+	if args.Heights, err = b.layout.UploadHeights(e.scope); err != nil {
 		return err
 	}
-	if e.Worlds, err = physics.NewWorlds(e.scope, plan, cmp.Or(config.Envs, e.Task.DefaultEnvs())); err != nil {
-		return err
+	if e.Task.followsCommands() {
+		if args.Gait, err = e.startGaits(b.spawns, config.Seed); err != nil {
+			return err
+		}
 	}
-	args := e.allocate(config.Seed)
-	e.bind(e.scope.Load(ctx, program), args, config.Split)
+	e.bind(e.scope.Load(ctx, b.program), args, config.Split)
 	return e.scope.Err()
 }
 
-func (e *Env) allocate(seed uint64) *envArgs {
+func (e *Env) allocate(layout *sensors.Layout, seed uint64) *envArgs {
 	e.Actions = device.Alloc[float32](e.scope, e.Ctrl.Len())
 	e.Observations = device.Alloc[float32](e.scope, e.Count*e.Task.Observations)
 	e.Rewards = device.Alloc[float32](e.scope, e.Count)
 	e.Terminated = device.Alloc[bool](e.scope, e.Count)
 	e.TimedOut = device.Alloc[bool](e.scope, e.Count)
+	e.Succeeded = e.TimedOut
 	e.clocks = device.Alloc[clock](e.scope, e.Count)
 	return &envArgs{
 		Physics: e.State, Actions: e.Actions.Pointer(), Observations: e.Observations.Pointer(), Rewards: e.Rewards.Pointer(),
 		Terminated: e.Terminated.Pointer(), TimedOut: e.TimedOut.Pointer(), Seed: seed, PhysicsSteps: int32(e.Task.PhysicsSteps()),
-		Memory: device.Alloc[float32](e.scope, e.Count*e.Task.Memory).Pointer(),
-		Clocks: e.clocks.Pointer(),
+		Memory:   device.Alloc[float32](e.scope, e.Count*e.Task.Memory).Pointer(),
+		Contacts: device.Alloc[float32](e.scope, e.Count*layout.ContactMemory()).Pointer(),
+		Clocks:   e.clocks.Pointer(),
 	}
 }
 
@@ -128,6 +170,7 @@ func (e *Env) bind(module device.Module, args *envArgs, split bool) {
 // Reset starts a new episode in every environment.
 func (e *Env) Reset() error {
 	defer span.Begin("cudasim.tasks", "Reset").End()
+	e.Revision++
 	return e.reset.Run()
 }
 
@@ -135,7 +178,7 @@ func (e *Env) Reset() error {
 // time-outs.
 func (e *Env) ScatterEpisodes(seed uint64) error {
 	clocks, err := e.clocks.ReadAll()
-	random := rand.New(rand.NewPCG(seed, 0))
+	random := rand.New(rand.NewPCG(seed, episodeStream))
 	for i := range clocks {
 		clocks[i].EpisodeSteps = random.Int32N(int32(e.Task.EpisodeSteps()))
 	}
@@ -153,6 +196,7 @@ func (e *Env) Step() error {
 
 // StepTimed is Step. With Config.Split it also returns the time that physics took.
 func (e *Env) StepTimed() (inPhysics time.Duration, err error) {
+	e.Revision++
 	for _, s := range e.stages {
 		if s.isPhysics {
 			start := time.Now()

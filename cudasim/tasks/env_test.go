@@ -11,7 +11,6 @@ import (
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/internal/simtest"
-	"github.com/simbench/simbench/cudasim/physics"
 )
 
 func eachTask(t *testing.T, test func(t *testing.T, d *device.Device, task Task)) {
@@ -54,8 +53,12 @@ func stepRandomly(t *testing.T, env *Env, steps int) {
 
 func TestStepFollowsTheTasksDefinition(t *testing.T) {
 	eachTask(t, func(t *testing.T, d *device.Device, task Task) {
+		check := checkAgainstReference
+		if task.followsCommands() {
+			check = checkEpisodesAgainstReference
+		}
 		for _, split := range []bool{false, true} {
-			checkAgainstReference(t, d, task, split)
+			check(t, d, task, split)
 		}
 	})
 }
@@ -167,7 +170,7 @@ func TestOneSeedGivesOneHash(t *testing.T) {
 }
 
 func TestRobotsHaveIsaacLabsMasses(t *testing.T) {
-	for id, want := range map[string]float64{"Isaac-Ant-Direct": 0.911, "Isaac-Humanoid-Direct": 40.844} {
+	for id, want := range map[string]float64{"Isaac-Ant-Direct": 0.911, "Isaac-Humanoid-Direct": 40.844, flat: 33.341} {
 		model, err := find(t, id).Model()
 		simtest.Must(t, err)
 		var mass float64
@@ -200,14 +203,10 @@ func TestSettingsReachTheModel(t *testing.T) {
 
 func TestKernelsCompileForEveryGPU(t *testing.T) {
 	for _, task := range All() {
-		model, err := task.Model()
-		simtest.Must(t, err)
-		plan, err := physics.NewPlan(model, true, physics.Tuning{})
-		simtest.Must(t, err)
 		for _, split := range []bool{false, true} {
-			program, err := task.Program(plan, split)
+			b, err := task.blueprint(true, Config{Split: split})
 			simtest.Must(t, err)
-			simtest.CompileForGPUs(t, program)
+			simtest.CompileForGPUs(t, b.program)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/cudasim/sensors"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -20,13 +20,23 @@ type actuatedJoint struct {
 	RelativeGear float64 // to the strongest actuator's
 }
 
-type (
-	startCoordinate struct{ Qpos float64 }
-	sensedBody      struct{ Link int }
-)
+type startCoordinate struct{ Qpos float64 }
 
-// Program returns the task's kernels, fused into one launch or split at each dt.
-func (t Task) Program(plan *physics.Plan, split bool) (device.Program, error) {
+// sensorConfig has Isaac Lab's history of three contact forces, and its scan of 17 x 11 heights.
+func (t Task) sensorConfig() sensors.Config {
+	threshold, _ := t.Settings["sensors.contact_threshold"].(float64)
+	return sensors.Config{
+		JointWrench: t.WrenchBodies,
+		Contact:     sensors.ContactConfig{Bodies: t.ContactBodies, History: 3, Threshold: threshold},
+		RayCaster: sensors.RayCasterConfig{
+			Frame: sensors.Frame{Body: t.ScanningBody}, Size: [2]float64{1.6, 1}, Resolution: 0.1, Lift: 20, YawAligned: true,
+			Geoms: []string{groundName},
+		},
+	}
+}
+
+// program returns the task's kernels, fused into one launch or split at each dt.
+func (t Task) program(plan *physics.Plan, layout *sensors.Layout, split bool) (device.Program, error) {
 	defer span.Begin("cudasim.tasks", "Program").End()
 	main := "fused.cu"
 	if split {
@@ -38,22 +48,27 @@ func (t Task) Program(plan *physics.Plan, split bool) (device.Program, error) {
 	}
 	var h device.Header
 	t.writeSettings(&h)
-	if err := t.writeRobot(&h, plan); err != nil {
-		return program, err
+	writeRobot(&h, plan.Model())
+	if t.followsCommands() {
+		t.writeGait(&h, plan.Model())
 	}
 	device.Declare[clock](&h)
+	device.Declare[gait](&h)
+	device.Declare[gaitArgs](&h)
 	device.Declare[envArgs](&h)
 	device.Declare[splitArgs](&h)
 	program.Files["task.h"] = h.String()
 	program.Files["task_kernel.cuh"] = program.Files[t.Kernel]
-	return program, nil
+	return program, layout.AddTo(program)
 }
+
+func constantName(key string) string { return strings.ToUpper(strings.ReplaceAll(key, ".", "_")) }
 
 func (t Task) writeSettings(h *device.Header) {
 	for _, key := range slices.Sorted(maps.Keys(t.Settings)) {
 		// The number of environments stays out, so that all sizes share one compiled kernel.
 		if key != "scene.num_envs" {
-			h.Constant(strings.ToUpper(strings.ReplaceAll(key, ".", "_")), t.Settings[key])
+			h.Constant(constantName(key), t.Settings[key])
 		}
 	}
 	h.Constant("CONTROL_PERIOD", t.controlPeriod())
@@ -62,8 +77,7 @@ func (t Task) writeSettings(h *device.Header) {
 	h.Constant("MEMORY", t.Memory)
 }
 
-func (t Task) writeRobot(h *device.Header, plan *physics.Plan) error {
-	model := plan.Model()
+func writeRobot(h *device.Header, model *mjcf.Model) {
 	var strongest float64
 	for _, a := range model.Actuators {
 		strongest = max(strongest, math.Abs(a.Gear[0]))
@@ -77,17 +91,6 @@ func (t Task) writeRobot(h *device.Header, plan *physics.Plan) error {
 	for _, q := range append(slices.Clip(model.Keyframes), model.Rest())[0].Qpos {
 		start = append(start, startCoordinate{q})
 	}
-	var sensed []sensedBody
-	for _, name := range t.SensedBodies {
-		body := slices.IndexFunc(model.Bodies, func(b mjcf.Body) bool { return b.Name == name && b.JointCount > 0 })
-		if body < 0 {
-			return fmt.Errorf("%s has no jointed body named %q", t.Robot, name)
-		}
-		sensed = append(sensed, sensedBody{plan.Mount(body).Link})
-	}
 	device.Table(h, "actuated", actuated)
 	device.Table(h, "start", start)
-	device.Table(h, "sensed", sensed)
-	h.Constant("SENSED_BODIES", len(sensed))
-	return nil
 }

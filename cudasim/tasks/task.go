@@ -29,22 +29,41 @@ const maxCount = 1 << 24
 
 // Task is an environment's definition. Its methods return changed copies.
 type Task struct {
-	ID           string
-	Summary      string
-	Robot        string
-	Kernel       string
-	Observations int
+	// Base names a preset whose entries this one starts from.
+	Base           string
+	ID             string
+	Summary        string
+	Robot          string
+	TakesRobotFile bool `toml:"takes_robot_file"`
+	Kernel         string
+	Observations   int
 	// Memory is how many numbers the kernel keeps for each environment.
-	Memory       int
-	SensedBodies []string `toml:"sensed_bodies"`
+	Memory int
+	// These bodies carry sensors: of their joints' wrenches, of their contacts, and of the ground's height.
+	WrenchBodies  []string `toml:"wrench_bodies"`
+	ContactBodies []string `toml:"contact_bodies"`
+	ScanningBody  string   `toml:"scanning_body"`
+	// JointGroups hold the actuated joints whose names contain one of their words.
+	JointGroups map[string][]string `toml:"joint_groups"`
 	// PassMark is the reward that Isaac Lab's training tests demand.
 	PassMark float64 `toml:"pass_mark"`
 	// Settings holds int64, float64 and bool values.
 	Settings map[string]any
+	// Ranges bound some of the settings.
+	Ranges map[string][2]float64
 	// Presets are named groups of settings.
 	Presets map[string]map[string]any
 	// Solver replaces the robot's own.
 	Solver mjcf.Solver `toml:"-"`
+
+	robotFile string
+}
+
+func (t *Task) decode(name string) {
+	// The files are part of the binary, so a fault here is a bug, which any test will meet.
+	if meta, err := toml.DecodeFS(files, path.Join("builtin", name), t); err != nil || len(meta.Undecoded()) > 0 {
+		panic(fmt.Sprint(name, ": ", err, meta.Undecoded()))
+	}
 }
 
 var registry = sync.OnceValue(func() []Task {
@@ -52,9 +71,9 @@ var registry = sync.OnceValue(func() []Task {
 	paths, _ := fs.Glob(files, "builtin/*.toml")
 	all := make([]Task, len(paths))
 	for i, file := range paths {
-		// The files are part of the binary, so a fault here is a bug, which any test will meet.
-		if meta, err := toml.DecodeFS(files, file, &all[i]); err != nil || len(meta.Undecoded()) > 0 {
-			panic(fmt.Sprint(file, ": ", err, meta.Undecoded()))
+		if all[i].decode(path.Base(file)); all[i].Base != "" {
+			all[i].decode(all[i].Base)
+			all[i].decode(path.Base(file))
 		}
 	}
 	// Simplest first.
@@ -91,6 +110,12 @@ func (t Task) WithPreset(name string) (Task, error) {
 	return t, nil
 }
 
+// ForPlay applies the preset "play", if the task has one.
+func (t Task) ForPlay() Task {
+	t, _ = t.WithPreset("play")
+	return t
+}
+
 func listOrNone(names []string) string {
 	if len(names) == 0 {
 		return "none"
@@ -103,16 +128,24 @@ func (t Task) With(key, text string) (Task, error) {
 	var value any
 	var valid bool
 	var wanted string
+	bounds, bounded := t.Ranges[key]
+	within := func(x float64) bool { return x >= bounds[0] && x <= bounds[1] }
 	switch t.Settings[key].(type) {
 	case bool:
 		on, err := strconv.ParseBool(text)
 		value, valid, wanted = on, err == nil, "true or false"
 	case int64:
 		count, err := strconv.ParseInt(text, 10, 64)
-		value, valid, wanted = count, err == nil && count >= 1 && count <= maxCount, fmt.Sprintf("a whole number from 1 to %d", maxCount)
+		if !bounded {
+			bounds = [2]float64{1, maxCount}
+		}
+		value, valid, wanted = count, err == nil && within(float64(count)), fmt.Sprintf("a whole number from %.0f to %.0f", bounds[0], bounds[1])
 	case float64:
 		number, err := strconv.ParseFloat(text, 64)
 		value, valid, wanted = number, err == nil && math.Abs(number) <= math.MaxFloat32, "a finite number"
+		if bounded {
+			valid, wanted = valid && within(number), fmt.Sprintf("a number from %g to %g", bounds[0], bounds[1])
+		}
 		if key == "armature" {
 			valid, wanted = valid && number >= 0, "a number, 0 or more"
 		}
@@ -130,8 +163,8 @@ func (t Task) With(key, text string) (Task, error) {
 	return t, nil
 }
 
-func (t Task) count(key string) int       { return int(t.Settings[key].(int64)) }
-func (t Task) seconds(key string) float64 { return t.Settings[key].(float64) }
+func (t Task) count(key string) int      { return int(t.Settings[key].(int64)) }
+func (t Task) number(key string) float64 { return t.Settings[key].(float64) }
 
 // DefaultEnvs is the task's own number of environments.
 func (t Task) DefaultEnvs() int { return t.count("scene.num_envs") }
@@ -142,41 +175,10 @@ func (t Task) Decimation() int { return t.count("decimation") }
 // PhysicsSteps is how many steps of physics one environment step takes.
 func (t Task) PhysicsSteps() int { return t.Decimation() * t.count("sim.substeps") }
 
-func (t Task) controlPeriod() float64 { return t.seconds("sim.dt") * float64(t.Decimation()) }
+func (t Task) controlPeriod() float64 { return t.number("sim.dt") * float64(t.Decimation()) }
 
 // EpisodeSteps is the length at which an episode times out.
 func (t Task) EpisodeSteps() int {
 	const rounding = 1e-9
-	return int(min(math.Ceil(t.seconds("episode_length_s")/t.controlPeriod()*(1-rounding)), math.MaxInt32))
-}
-
-// maxPhysicsSteps keeps one launch short enough to interrupt.
-const maxPhysicsSteps = 1024
-
-// Model compiles the robot, with the task's solver, timestep, armature and self-collision.
-func (t Task) Model() (*mjcf.Model, error) {
-	if t.PhysicsSteps() > maxPhysicsSteps {
-		return nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
-	}
-	model, err := mjcf.CompileFS(files, path.Join("builtin", t.Robot))
-	if armature, applies := t.Settings["armature"].(float64); applies && err == nil {
-		err = model.SetArmature(armature)
-	}
-	if err != nil {
-		return nil, err
-	}
-	model.Option.Solver = t.Solver
-	model.Option.Timestep = t.seconds("sim.dt") / float64(t.count("sim.substeps"))
-	if on, applies := t.Settings["self_collision"].(bool); applies {
-		for i := range model.Geoms {
-			// A geom of the robot always accepts the ground's contacts, and starts its own only here.
-			if geom := &model.Geoms[i]; model.Bodies[geom.Body].Weld != 0 {
-				geom.ConType = 0
-				if on {
-					geom.ConType = geom.ConAffinity
-				}
-			}
-		}
-	}
-	return model, nil
+	return int(min(math.Ceil(t.number("episode_length_s")/t.controlPeriod()*(1-rounding)), math.MaxInt32))
 }

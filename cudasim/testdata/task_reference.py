@@ -6,6 +6,8 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from velocity_reference import velocity_arrays
+
 Array = NDArray[np.float64]
 PERIOD = 2 / 120
 STATES = 96
@@ -87,6 +89,8 @@ def walk(model: mujoco.MjModel, data: mujoco.MjData, action: Array, task: Walker
 
 
 def task_arrays(model: mujoco.MjModel, task: str, states: dict[str, Array]) -> dict[str, Array]:
+    if task == "Isaac-Velocity-Flat-G1":
+        return velocity_arrays()
     data = mujoco.MjData(model)
     actions = np.random.default_rng(1).uniform(-1.3, 1.3, (STATES, model.nu)).astype(np.float32).astype(np.float64)
     results = []

@@ -10,9 +10,9 @@ FN void act(World& w, const Environment& env) {
   if (team::leader()) w.ctrl[0] = ACTION_SCALE * env.actions[0];
 }
 
-FN void sense(World&, const Constraints&, const Environment&) {}
+FN void sense(World&, const Constraints&, const Environment&, bool) {}
 
-FN Outcome judge(const World& w, const Environment&) {
+FN Outcome judge(const World& w, const Environment&, bool) {
   bool terminated = fabs(w.qpos[CART]) > MAX_CART_POS;
   real rate = (terminated ? REW_SCALE_TERMINATED : REW_SCALE_ALIVE) + REW_SCALE_POLE_POS * square(wrapAngle(w.qpos[POLE])) +
                REW_SCALE_CART_VEL * fabs(w.qvel[CART]) + REW_SCALE_POLE_VEL * fabs(w.qvel[POLE]);
@@ -25,7 +25,7 @@ FN void reset(World& w, const Environment&, Random random) {
   w.qpos[POLE] = random.within(2, PI / 4), w.qvel[POLE] = random.within(3, PI / 4);
 }
 
-FN void observe(const World& w, const Environment& env, bool) {
+FN void observe(const World& w, const Environment& env, bool, Random) {
   copy<NQ>(env.observations, w.qpos);
   copy<NV>(env.observations + NQ, w.qvel);
 }

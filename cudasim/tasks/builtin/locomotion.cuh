@@ -1,14 +1,14 @@
 // Walk a free-floating robot towards a distant target along +x.
 #pragma once
 #include "environment.cuh"
-#include "wrench.cuh"
+#include "joint_wrench.cuh"
 
 namespace task {
 constexpr real TARGET_X = 1000;
 
 // Where each part of the observation starts.
 constexpr int JOINT_POSITIONS = 12, JOINT_VELOCITIES = JOINT_POSITIONS + NU, FOOT_WRENCHES = JOINT_VELOCITIES + NU;
-constexpr int LATEST_ACTIONS = FOOT_WRENCHES + 6 * SENSED_BODIES;
+constexpr int LATEST_ACTIONS = FOOT_WRENCHES + 6 * WRENCH_BODIES;
 static_assert(OBSERVATIONS == LATEST_ACTIONS + NU && MEMORY == 2, "the preset's sizes differ from the kernel's");
 
 FN Vec3 toTarget(real x, real y) { return {TARGET_X - x, -y, 0}; }
@@ -35,17 +35,18 @@ FN void act(World& w, const Environment& env) {
   copy<2>(env.memory, w.qpos);
 }
 
-FN void sense(World& w, const Constraints& constraints, const Environment& env) {
+FN void sense(World& w, const Constraints& constraints, const Environment& env, bool isLast) {
+  if (!isLast) return;
   prepareWrenches(w);
-  each<SENSED_BODIES>([&](Item foot) {
-    Spatial wrench = CONTACT_FORCE_SCALE * jointWrench(w, constraints, sensed.link[foot]);
+  each<WRENCH_BODIES>([&](Item foot) {
+    Spatial wrench = CONTACT_FORCE_SCALE * sensors::readJointWrench(w, constraints, foot);
     store(env.observations + FOOT_WRENCHES + 6 * foot, wrench.linear);
     store(env.observations + FOOT_WRENCHES + 6 * foot + 3, wrench.angular);
   });
   team::sync();
 }
 
-FN Outcome judge(const World& w, const Environment& env) {
+FN Outcome judge(const World& w, const Environment& env, bool) {
   Torso torso = torsoOf(w);
   // |before| - |after|, rearranged so that two distances near 1 km are not subtracted.
   Vec3 before = toTarget(env.memory[0], env.memory[1]), moved = {w.qpos[0] - env.memory[0], w.qpos[1] - env.memory[1], 0};
@@ -73,10 +74,10 @@ FN void reset(World& w, const Environment& env, Random random) {
     w.qpos[q] = clamp(start.qpos[q] + random.within(joint, 0.2f), actuated.lower[joint], actuated.upper[joint]);
     w.qvel[actuated.dof[joint]] = random.within(NU + joint, 0.1f);
   });
-  each<6 * SENSED_BODIES>([&](Item i) { env.observations[FOOT_WRENCHES + i] = 0; });
+  each<6 * WRENCH_BODIES>([&](Item i) { env.observations[FOOT_WRENCHES + i] = 0; });
 }
 
-FN void observe(const World& w, const Environment& env, bool wasReset) {
+FN void observe(const World& w, const Environment& env, bool wasReset, Random) {
   float* out = env.observations;
   if (team::leader()) {
     Torso torso = torsoOf(w);

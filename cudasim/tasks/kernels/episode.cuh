@@ -9,11 +9,11 @@ FN void beginStep(World& w, const EnvArgs& args, int world) {
   team::sync();
 }
 
-FN void simulate(World& w, const EnvArgs& args, int world, int steps, bool senseLast) {
+FN void simulate(World& w, const EnvArgs& args, int world, int steps, bool endsStep) {
   Tally tally = {};
   UNROLL_ON_GPU(1) for (int remaining = steps; remaining > 0; remaining--) {
     step(w, args.physics, world, tally, [&](const Constraints& constraints) {
-      if (remaining == 1 && senseLast) task::sense(w, constraints, Environment(args, world));
+      if (unsigned(remaining - 1) % SIM_SUBSTEPS == 0) task::sense(w, constraints, Environment(args, world), remaining == 1 && endsStep);
     });
   }
   account(w, args.physics, world, tally);
@@ -22,14 +22,16 @@ FN void simulate(World& w, const EnvArgs& args, int world, int steps, bool sense
 // Resets the world if asked, observes it, and stores it with its clock.
 FN void startNextStep(World& w, const EnvArgs& args, int world, Clock clock, bool reset) {
   Environment env(args, world);
+  Random random(args.seed, RESETS, world, clock.ticks);
   if (reset) {
     team::sync();
-    task::reset(w, env, Random(args.seed, RESETS, world, clock.ticks));
+    task::reset(w, env, random);
     each<NV>([&](Item dof) { w.qacc[dof] = 0; });
+    each<sensors::CONTACT_MEMORY>([&](Item i) { env.contactMemory[i] = 0; });
     team::sync();
     clock.episodeSteps = 0;
   }
-  task::observe(w, env, reset);
+  task::observe(w, env, reset, random);
   storeState(w, args.physics, world);
   clock.ticks++;
   if (team::leader()) args.clocks[world] = clock;
@@ -37,7 +39,7 @@ FN void startNextStep(World& w, const EnvArgs& args, int world, Clock clock, boo
 
 FN void endStep(World& w, const EnvArgs& args, int world, Clock clock) {
   bool timedOut = ++clock.episodeSteps >= EPISODE_STEPS;
-  Outcome outcome = task::judge(w, Environment(args, world));
+  Outcome outcome = task::judge(w, Environment(args, world), timedOut);
   if (team::leader()) args.rewards[world] = outcome.reward, args.terminated[world] = outcome.terminated, args.timedOut[world] = timedOut;
   startNextStep(w, args, world, clock, team::any(timedOut || outcome.terminated));
 }
