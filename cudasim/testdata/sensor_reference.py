@@ -73,7 +73,7 @@ def main() -> None:
         for part in parts + [frame(model, data, name) for name in FRAMES] + [wrench(model, data, name) for name in JOINTED]:
             for name, values in part.items():
                 arrays.setdefault(name, []).append(values)
-    np.savez_compressed(FOLDER / "yard.npz", allow_pickle=False, **{name: np.float32(rows).ravel() for name, rows in arrays.items()})
+    np.savez_compressed(FOLDER / "yard.npz", allow_pickle=False, **{name: np.array(rows, np.float32).ravel() for name, rows in arrays.items()})
 
 
 if __name__ == "__main__":
