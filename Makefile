@@ -30,6 +30,7 @@ reference:
 	$(PYTHON) cudasim/mjcf/testdata/fields.py cudasim/mjcf/testdata/fields.json.gz cudasim/mjcf/testdata/models/*.xml cudasim/tasks/builtin/*.xml
 	$(PYTHON) cudasim/testdata/collision_reference.py
 	$(PYTHON) cudasim/testdata/edited_reference.py
+	$(PYTHON) cudasim/assets/testdata/yard.py
 
 external-reference:
 	$(PYTHON) cudasim/testdata/reference.py external "$(SIMBENCH_SHARED)/models" build/reference

@@ -29,6 +29,7 @@ var bodyJoints = [...]string{
 type SceneConfig struct {
 	Kind                   Kind
 	Worlds, Bodies, Joints int
+	Solver                 mjcf.Solver
 	SkipShapeChecks        bool
 }
 
@@ -104,6 +105,7 @@ func NewScene(ctx context.Context, d *device.Device, config SceneConfig) (*Scene
 	if err != nil {
 		return nil, err
 	}
+	model.Option.Solver = config.Solver
 	sim, err := physics.New(ctx, d, model, physics.Config{Worlds: config.Worlds, Varying: physics.AllParameters()})
 	if err != nil {
 		return nil, err
