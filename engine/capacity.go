@@ -10,7 +10,7 @@ import (
 // capacity is a bound that the user expects every world to keep. The engine drops nothing, so a
 // run that passes it goes on, and finds the value that would have been enough.
 type capacity struct {
-	presets.Capacity
+	presets.Count
 	flag, unit string
 	counted    *count
 	passedAt   int // the first step beyond it, or 0
@@ -20,16 +20,16 @@ type capacities []*capacity
 
 func newCapacities(spec presets.Spec, c *census) capacities {
 	return capacities{
-		{Capacity: spec.MaxContacts, flag: "--nconmax", unit: "contacts", counted: &c.contacts},
-		{Capacity: spec.MaxRows, flag: "--njmax", unit: "constraint rows", counted: &c.rows},
+		{Count: spec.MaxContacts, flag: "--nconmax", unit: "contacts", counted: &c.contacts},
+		{Count: spec.MaxRows, flag: "--njmax", unit: "constraint rows", counted: &c.rows},
 	}
 }
 
 func (all capacities) check(step int, events *mailbox) {
 	for _, c := range all {
-		if c.Given && c.passedAt == 0 && c.counted.latest.most > c.Most {
+		if c.Given && c.passedAt == 0 && c.counted.latest.most > c.Value {
 			c.passedAt = step
-			events.post(Notice(fmt.Sprintf("%s %d overflows at step %d; nothing is dropped, and the run goes on to find the value needed", c.flag, c.Most, step)))
+			events.post(Notice(fmt.Sprintf("%s %d overflows at step %d; nothing is dropped, and the run goes on to find the value needed", c.flag, c.Value, step)))
 		}
 	}
 }
@@ -40,7 +40,7 @@ func (all capacities) overflow() string {
 	for _, c := range all {
 		if c.passedAt > 0 {
 			faults = append(faults, fmt.Sprintf("%s %d is too small from step %d: a world had %d %s, so the run needs %[1]s %[4]d",
-				c.flag, c.Most, c.passedAt, c.counted.most(), c.unit))
+				c.flag, c.Value, c.passedAt, c.counted.most(), c.unit))
 		}
 	}
 	return strings.Join(faults, "; ")

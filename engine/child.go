@@ -61,6 +61,7 @@ type envelope struct {
 	Stage     *Stage     `json:",omitempty"`
 	Live      *Live      `json:",omitempty"`
 	Span      *Span      `json:",omitempty"`
+	Timed     *Timed     `json:",omitempty"`
 	Concluded *concluded `json:",omitempty"`
 }
 
@@ -73,7 +74,7 @@ func as[T Event](event Event) *T {
 
 func (l link) send(event Event) {
 	// A parent that has gone takes this process with it.
-	_ = l.channel.Encode(envelope{as[Notice](event), as[Opened](event), as[Stage](event), as[Live](event), as[Span](event), as[concluded](event)})
+	_ = l.channel.Encode(envelope{as[Notice](event), as[Opened](event), as[Stage](event), as[Live](event), as[Span](event), as[Timed](event), as[concluded](event)})
 }
 
 func unpack[T Event](event *T, deliver func(Event)) {
@@ -92,6 +93,7 @@ func receive(line string, deliver func(Event)) {
 	unpack(e.Stage, deliver)
 	unpack(e.Live, deliver)
 	unpack(e.Span, deliver)
+	unpack(e.Timed, deliver)
 	unpack(e.Concluded, deliver)
 }
 

@@ -64,6 +64,8 @@ func plan(spec presets.Spec) (job, error) {
 		return planStartup(spec, selection)
 	case spec.Workflow == presets.Testspeed:
 		return planTestspeed(spec, selection)
+	case spec.Workflow == presets.Microbenchmark:
+		return planMicrobenchmark(spec, selection)
 	default:
 		return nil, fmt.Errorf("unknown workflow %q", spec.Workflow)
 	}
@@ -104,7 +106,7 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 		}
 	}
 	switch j.(type) {
-	case runtimeJob, trainingJob, playJob, testspeedJob:
+	case runtimeJob, trainingJob, playJob, testspeedJob, microJob:
 		if device.Faulted() {
 			return runAfterFault(ctx, spec, events)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/simbench/simbench/profiles/span"
 )
 
-// Event is a Notice, an Opened, a Stage, a Live, a Span, a Log or a Part.
+// Event is a Notice, an Opened, a Stage, a Live, a Span, a Log, a Part or a Timed.
 // Nothing in a result comes from events.
 type Event interface{ isEvent() }
 
@@ -45,6 +45,8 @@ type Live struct {
 	Done                   float64 // the share of the current stage, from 0 to 1
 	// FPS covers the steps since the previous look, and is not taken if none ended.
 	FPS profiles.Reading
+	// Operation is what a microbenchmark is timing. Done then covers all of its operations.
+	Operation string
 	// Glimpse is the latest, and Frames are those since the previous look.
 	Glimpse *Glimpse
 	Frames  []Frame
@@ -84,6 +86,13 @@ func (p Part) ended(outcome string, value *float64) Part {
 	return p
 }
 
+// Timed is an operation that a microbenchmark has finished.
+type Timed struct {
+	output.Timing
+	Number, Of int
+}
+
+func (Timed) isEvent()  {}
 func (Span) isEvent()   {}
 func (Log) isEvent()    {}
 func (Part) isEvent()   {}

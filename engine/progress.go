@@ -31,6 +31,9 @@ type progress struct {
 	learning *Learning
 	glimpse  *Glimpse
 	trace    output.EventTrace
+	// A microbenchmark is at an operation, with so many finished of those planned.
+	operation         string
+	finished, planned int
 	// Since the previous look:
 	frames      []Frame
 	recentSteps int
@@ -41,6 +44,12 @@ func (p *progress) begin(worlds int, w window) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.worlds, p.window, p.start, p.steps = worlds, w, time.Now(), 0
+}
+
+func (p *progress) operate(operation string, finished, planned, samples int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.operation, p.finished, p.planned, p.window, p.steps = operation, finished, planned, window{steps: samples}, 0
 }
 
 func (p *progress) add(stepTime time.Duration) {
@@ -81,6 +90,9 @@ func (p *progress) look(sample profiles.Sample) Live {
 	live := liveOf(sample)
 	live.Trace = p.trace
 	live.Steps, live.Done, live.Glimpse, live.Frames = int64(p.steps), p.window.share(p.steps, p.start), p.glimpse, p.frames
+	if live.Operation = p.operation; p.planned > 0 {
+		live.Done = (float64(p.finished) + live.Done) / float64(p.planned)
+	}
 	if p.recentTime > 0 {
 		live.FPS = profiles.Reading{Value: float64(p.worlds*p.recentSteps) / p.recentTime.Seconds(), Taken: true}
 	}

@@ -10,12 +10,13 @@ import (
 
 // Result is what a run measured. One of its pointers is set.
 type Result struct {
-	Benchmark *output.Benchmark
-	Testspeed *output.Testspeed
-	Peer      *output.Record // another simulator's run
-	Series    *evidence.Report
-	Sweep     *Sweep
-	Files     []string
+	Benchmark      *output.Benchmark
+	Testspeed      *output.Testspeed
+	Microbenchmark *output.Microbenchmark
+	Peer           *output.Record // another simulator's run
+	Series         *evidence.Report
+	Sweep          *Sweep
+	Files          []string
 
 	peerJSON []byte
 }
@@ -27,6 +28,8 @@ func (r *Result) Details() string {
 		return r.Benchmark.Details()
 	case r.Testspeed != nil:
 		return r.Testspeed.Details()
+	case r.Microbenchmark != nil:
+		return r.Microbenchmark.Details()
 	case r.Peer != nil:
 		return r.Peer.Details()
 	case r.Series != nil:
@@ -43,6 +46,8 @@ func (r *Result) Text(spec presets.Spec) (string, error) {
 		return r.Benchmark.Terminal(r.Files, slices.Contains(spec.Formatters, "summary")), nil
 	case r.Testspeed != nil:
 		return r.Testspeed.Text(spec.Format)
+	case r.Microbenchmark != nil:
+		return r.Microbenchmark.Terminal(spec.ComponentSettings().Formatter == "summary"), nil
 	case spec.Format != "json":
 		return r.Details(), nil
 	case r.Peer != nil:
@@ -52,4 +57,15 @@ func (r *Result) Text(spec presets.Spec) (string, error) {
 	default:
 		return output.IndentedJSON(r.Sweep)
 	}
+}
+
+// Timings are those of a single microbenchmark, ours or Isaac Lab's.
+func (r *Result) Timings() output.Timings {
+	switch {
+	case r.Microbenchmark != nil:
+		return r.Microbenchmark.Timings()
+	case r.Peer != nil:
+		return r.Peer.Timings
+	}
+	return nil
 }

@@ -76,6 +76,15 @@ func varied(baseline, candidate presets.Spec) (fields []string) {
 	} else if len(added.Overrides) > 0 {
 		fields = append(fields, "solver")
 	}
+	if selection, _ := added.Select(); selection.Robot != "" {
+		fields = append(fields, "robot")
+	}
+	if candidate.DisableGraph != baseline.DisableGraph {
+		fields = append(fields, "launch")
+	}
+	if candidate.NoShapeChecks != baseline.NoShapeChecks {
+		fields = append(fields, "shape_checks")
+	}
 	// Both sides are told the device, which is better than a guess from Isaac Lab's result.
 	if baseline.Device != "" {
 		fields = append(fields, "device")

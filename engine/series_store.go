@@ -27,7 +27,7 @@ type seriesStore struct {
 }
 
 func openSeriesStore(j seriesJob) (*seriesStore, error) {
-	// A rebuilt binary or an edited model or replay makes it another series.
+	// A rebuilt binary or an edited model, robot or replay makes it another series.
 	identity := fmt.Sprintf("%q", j.spec.Args())
 	for _, s := range j.sides {
 		info, err := os.Stat(s.binary)
@@ -35,6 +35,10 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 			return nil, err
 		}
 		identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		if selection, _ := s.spec.Select(); selection.Robot != "" {
+			robot, _ := os.ReadFile(selection.Robot) // the run reports one that cannot be read
+			identity += string(robot)
+		}
 	}
 	if model, err := mjcf.Compile(j.spec.Model); err == nil {
 		identity += model.Hash
@@ -42,7 +46,7 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 			identity += controls.Hash
 		}
 	}
-	s := &seriesStore{kind: "series_" + string(j.spec.Workflow), subject: cmp.Or(j.spec.Task, j.spec.Model)}
+	s := &seriesStore{kind: "series_" + string(j.spec.Workflow), subject: j.spec.Subject()}
 	hash := sha256.Sum256([]byte(identity))
 	s.dir = filepath.Join(j.spec.OutputPath, fmt.Sprintf("%s_%s_%x.partial", s.kind, output.FileWord(s.subject), hash[:4]))
 	err := os.MkdirAll(s.dir, 0o777)

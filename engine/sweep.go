@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +59,7 @@ func (j sweepJob) folders() []string { return outputFolder(j.spec) }
 
 func (j sweepJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	start := time.Now()
-	sweep := &Sweep{Workflow: string(j.spec.Workflow), Subject: cmp.Or(j.spec.Task, j.spec.Model), Metric: j.metric, Evidence: j.spec.Evidence, Command: j.spec.RecordedCommand()}
+	sweep := &Sweep{Workflow: string(j.spec.Workflow), Subject: j.spec.Subject(), Metric: j.metric, Evidence: j.spec.Evidence, Command: j.spec.RecordedCommand()}
 	result := &Result{Sweep: sweep}
 	var failures error
 	for i, size := range j.spec.Sizes {

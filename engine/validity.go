@@ -20,7 +20,7 @@ type ending struct {
 // decides whether the run is valid. stopped is the error that ended the loop, if any.
 func judge(extra output.Extra, worlds *physics.Worlds, before physics.Totals, physicsSteps int, stopped error) ending {
 	v := ending{status: output.Completed, err: stopped}
-	interrupted := errors.Is(stopped, context.Canceled) || errors.Is(stopped, context.DeadlineExceeded)
+	interrupted := isInterruption(stopped)
 	totals, totalsErr := worlds.Totals()
 	hash, hashErr := worlds.Hash()
 	if unreadable := errors.Join(totalsErr, hashErr); unreadable != nil {
@@ -35,7 +35,7 @@ func judge(extra output.Extra, worlds *physics.Worlds, before physics.Totals, ph
 		})
 		if v.diverged > 0 {
 			interrupted = false
-			v.err = fmt.Errorf("%d of %d worlds diverged (NaN, or beyond 1e10), so the run is invalid", v.diverged, worlds.Count)
+			v.err = divergence(v.diverged, worlds.Count)
 		}
 	}
 	switch {
@@ -46,4 +46,12 @@ func judge(extra output.Extra, worlds *physics.Worlds, before physics.Totals, ph
 		extra.Set("reason", v.err.Error())
 	}
 	return v
+}
+
+func isInterruption(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+func divergence(diverged, worlds int) error {
+	return fmt.Errorf("%d of %d worlds diverged (NaN, or beyond 1e10), so the run is invalid", diverged, worlds)
 }

@@ -44,46 +44,65 @@ func FileWord(subject string) string {
 
 // NewStem returns the start of a result's file names, as Isaac Lab forms it.
 func NewStem(dir, kind, subject string, at time.Time) string {
+	return filepath.Join(dir, kind+"_"+FileWord(subject)+newStamp(at))
+}
+
+// newStamp is the end of a stem, which no other run has.
+func newStamp(at time.Time) string {
 	var unique [4]byte
 	_, _ = rand.Read(unique[:]) // never fails
 	at = at.Local()
-	return filepath.Join(dir, fmt.Sprintf("%s_%s_%s-%06d_%x", kind, FileWord(subject), at.Format("2006-01-02_15-04-05"), at.Nanosecond()/1000, unique))
+	return fmt.Sprintf("_%s-%06d_%x", at.Format("2006-01-02_15-04-05"), at.Nanosecond()/1000, unique)
+}
+
+// saver writes files, and keeps their paths and its failures.
+type saver struct {
+	paths []string
+	err   error
+}
+
+func (s *saver) write(name string, document any, indent, ending string) {
+	data, err := json.MarshalIndent(document, "", indent)
+	if err == nil {
+		err = WriteFile(name+".json", append(data, ending...))
+	}
+	if s.err = errors.Join(s.err, err); err == nil {
+		s.paths = append(s.paths, name+".json")
+	}
+}
+
+func (s *saver) writeFlat(name string, f *flat, formatter string) {
+	const indent = "    "
+	switch formatter {
+	case "json", "summary":
+		s.write(name, f.jsonPhases(), indent, "")
+	case "omniperf":
+		s.write(name, f.omniperf(), indent, "")
+	case "osmo":
+		for _, p := range f.phases {
+			s.write(name+"_"+p.name, p.values(), indent, "")
+		}
+	default:
+		s.err = errors.Join(s.err, fmt.Errorf("unknown formatter %q", formatter))
+	}
 }
 
 // Save writes the result with each formatter, and returns the files that were written.
 func (b *Benchmark) Save(dir string, formatters []string) (paths []string, err error) {
 	stem, f := NewStem(dir, "benchmark_"+b.Workflow, b.Run.Task, b.Run.Start.Time), b.flatten()
-	write := func(name string, document any, indent, ending string) {
-		data, failure := json.MarshalIndent(document, "", indent)
-		if failure == nil {
-			failure = WriteFile(name+".json", append(data, ending...))
-		}
-		if err = errors.Join(err, failure); failure == nil {
-			paths = append(paths, name+".json")
-		}
-	}
-	const flatIndent = "    "
+	var s saver
 	for _, formatter := range formatters {
 		name := stem
 		if len(formatters) > 1 {
 			name += "_" + formatter
 		}
-		switch formatter {
-		case "schema":
-			write(name, b.Bundle, "  ", "\n")
-		case "json", "summary":
-			write(name, f.jsonPhases(), flatIndent, "")
-		case "omniperf":
-			write(name, f.omniperf(), flatIndent, "")
-		case "osmo":
-			for _, p := range f.phases {
-				write(name+"_"+p.name, p.values(), flatIndent, "")
-			}
-		default:
-			err = errors.Join(err, fmt.Errorf("unknown formatter %q", formatter))
+		if formatter == "schema" {
+			s.write(name, b.Bundle, "  ", "\n")
+		} else {
+			s.writeFlat(name, f, formatter)
 		}
 	}
-	return paths, err
+	return s.paths, s.err
 }
 
 // IndentedJSON returns a document as indented lines.

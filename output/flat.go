@@ -2,10 +2,8 @@ package output
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/simbench/simbench/profiles"
+	"time"
 )
 
 // flatPhase is a part of the flat model, from which every format but the bundle is written.
@@ -38,6 +36,12 @@ func (m measurement) isList() bool {
 	return list
 }
 
+// statistical is the value of a measurement that was sampled.
+type statistical struct {
+	mean, std float64
+	n         int
+}
+
 func (p *flatPhase) measureStat(name string, stat Stat, unit string) {
 	p.measure("Mean "+name, stat.Mean, unit)
 	p.measure("Std "+name, stat.Std, unit)
@@ -49,7 +53,24 @@ func (p *flatPhase) measureStat(name string, stat Stat, unit string) {
 // flat is a whole result as Isaac Lab's phases, in its order.
 type flat struct {
 	workflowName string
+	machine      Machine
 	phases       []*flatPhase
+}
+
+// newFlat also returns its first phase, for the workflow's own entries.
+func newFlat(workflowName string, start time.Time, machine Machine) (f *flat, info *flatPhase) {
+	f = &flat{workflowName: workflowName, machine: machine}
+	info = f.phase("benchmark_info")
+	info.note("workflow_name", workflowName)
+	info.note("timestamp", start.Local().Format("2006-01-02T15:04:05.000000"))
+	return f, info
+}
+
+// end adds the phases that close every file.
+func (f *flat) end() *flat {
+	f.machine.flattenHardware(f.phase("hardware_info"))
+	f.machine.flattenVersions(f.phase("version_info"))
+	return f
 }
 
 func (f *flat) phase(name string) *flatPhase {
@@ -58,27 +79,23 @@ func (f *flat) phase(name string) *flatPhase {
 	return p
 }
 
-func (b *Benchmark) flatten() flat {
-	f := flat{workflowName: "benchmark_" + b.Workflow}
-	b.flattenInfo(f.phase("benchmark_info"), f.workflowName)
+func (b *Benchmark) flatten() *flat {
+	f, info := newFlat("benchmark_"+b.Workflow, b.Run.Start.Time, b.Machine)
+	b.flattenInfo(info)
 	if b.Runtime == nil {
-		b.Phases.flatten(&f)
-		b.flattenUsage(f.phase("runtime"))
+		b.Phases.flatten(f)
+		b.Machine.flattenUsage(f.phase("runtime"), b.Usage)
 	} else {
 		b.Runtime.Startup.flatten(f.phase("startup"))
 		runtime := f.phase("runtime")
 		b.Runtime.flatten(runtime)
-		b.flattenUsage(runtime)
-		b.flattenLearning(&f)
+		b.Machine.flattenUsage(runtime, b.Usage)
+		b.flattenLearning(f)
 	}
-	b.flattenHardware(f.phase("hardware_info"))
-	b.flattenVersions(f.phase("version_info"))
-	return f
+	return f.end()
 }
 
-func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
-	p.note("workflow_name", workflowName)
-	p.note("timestamp", b.Run.Start.Local().Format("2006-01-02T15:04:05.000000"))
+func (b *Benchmark) flattenInfo(p *flatPhase) {
 	p.note("task", b.Run.Task)
 	// The entries are in Isaac Lab's order, which differs between its workflows.
 	if b.Runtime == nil || b.Learning != nil {
@@ -106,7 +123,7 @@ func (b *Benchmark) flattenInfo(p *flatPhase, workflowName string) {
 	p.note(extraPrefix+"status", string(b.Run.Status))
 	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
 	p.note(extraPrefix+"seed", b.Run.Seed)
-	for _, key := range []string{"model_hash", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings"} {
+	for _, key := range []string{"model_hash", "robot", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings"} {
 		if value, present := b.Extra[extraPrefix+key]; present {
 			p.note(extraPrefix+key, value)
 		}
@@ -155,63 +172,3 @@ func (r *Runtime) flatten(p *flatPhase) {
 	}
 	p.measureStat(caveat+"Iterations per Second", r.IterationsPerSecond, "iterations/s")
 }
-
-func (b *Benchmark) flattenUsage(p *flatPhase) {
-	// A reading that was never taken leaves only its count, 0.
-	add := func(name string, s profiles.Stat, unit string, suffixes ...string) {
-		if s.N > 0 {
-			p.measure(name, s.Mean, unit)
-		}
-		for _, suffix := range suffixes {
-			if suffix == "n" {
-				p.measure(name+" n", s.N, "")
-			} else if s.N > 0 {
-				p.measure(name+" "+suffix, map[string]float64{"std": s.Std(), "peak": s.Peak}[suffix], unit)
-			}
-		}
-	}
-	gpu := "GPU "
-	if len(b.Machine.GPUs) > 1 && b.Machine.Current >= 0 {
-		gpu += strconv.Itoa(b.Machine.Current) + " "
-	}
-	add("CPU Utilization", b.Usage.CPUPercent, "%", "std", "n")
-	add(gpu+"Memory Used", b.Usage.GPUMemoryGB, "GB", "std", "n", "peak")
-	add(gpu+"Utilization", b.Usage.GPUPercent, "%", "std", "n")
-	add("System Memory RSS", b.Usage.ResidentGB, "GB", "std", "peak", "n")
-	add("System Memory VMS", b.Usage.VirtualGB, "GB", "std", "peak", "n")
-	add("System Memory USS", b.Usage.UniqueGB, "GB", "std", "peak", "n")
-}
-
-func (b *Benchmark) flattenHardware(p *flatPhase) {
-	p.note("cpu_name", b.Hardware.CPU)
-	p.note("physical_cores", b.Machine.PhysicalCores)
-	if len(b.Hardware.GPUs) > 0 {
-		var devices object
-		for i, gpu := range b.Hardware.GPUs {
-			devices = append(devices, field{strconv.Itoa(i), object{
-				{"name", gpu.Name}, {"total_memory_gb", gpu.MemoryGB}, {"compute_capability", gpu.Capability},
-				{"multi_processor_count", b.Machine.GPUs[i].Multiprocessors},
-			}})
-		}
-		p.note("gpu_device_count", len(devices))
-		if b.Machine.Current >= 0 {
-			p.note("gpu_current_device", b.Machine.Current)
-		}
-		p.note("cuda_version", b.Machine.CUDAVersion)
-		p.note("gpu_devices", devices)
-	}
-	p.note("total_ram_gb", b.Hardware.RAMGB)
-}
-
-func (b *Benchmark) flattenVersions(p *flatPhase) {
-	build := b.Machine.Build
-	p.note("simbench_version", build.Version)
-	if build.Revision != "" {
-		p.note("dev", object{
-			{"commit_hash", build.Revision}, {"commit_hash_short", shortRevision(build.Revision)}, {"branch", nil},
-			{"commit_date", build.CommitTime}, {"dirty", build.Dirty},
-		})
-	}
-}
-
-func shortRevision(revision string) string { return revision[:min(8, len(revision))] }

@@ -45,16 +45,21 @@ func Inspect(files []string) Inspection {
 	}
 	for _, name := range keys.names() {
 		if key, isOurs := strings.CutPrefix(name, extraPrefix); isOurs && key != "span_tree" && len(keys.at(name).names())+len(keys.at(name).items()) == 0 {
-			found.Keys[key] = fmt.Sprint(keys.at(name).value)
-			if number, is := keys.at(name).value.(float64); is {
-				found.Keys[key] = fmt.Sprintf("%.7g", number)
-			}
+			found.Keys[key] = keys.at(name).brief()
 		}
 	}
 	if json.Unmarshal([]byte(keys.at(extraPrefix+"span_tree").text()), &found.Spans) != nil || !whole(found.Spans) {
 		found.Spans = listedSpans(bundle.at("phases"), phases)
 	}
 	return found
+}
+
+// brief writes a value for a person.
+func (n node) brief() string {
+	if number, is := n.value.(float64); is {
+		return fmt.Sprintf("%.7g", number)
+	}
+	return fmt.Sprint(n.value)
 }
 
 func (n node) names() []string {

@@ -31,7 +31,7 @@ func (o object) MarshalJSON() ([]byte, error) {
 }
 
 // jsonPhases is the shape of Isaac Lab's json and summary formatters.
-func (f flat) jsonPhases() []object {
+func (f *flat) jsonPhases() []object {
 	var phases []object
 	for _, p := range f.phases {
 		named := func(name string) field {
@@ -40,7 +40,9 @@ func (f flat) jsonPhases() []object {
 		measurements, metadata := []object{}, []object{}
 		for _, m := range p.measurements {
 			entry := object{named(m.name), {"value", m.value}, {"unit", m.unit}, {"type", "single"}}
-			if m.isList() {
+			if s, is := m.value.(statistical); is {
+				entry = object{named(m.name), {"mean", s.mean}, {"std", s.std}, {"n", s.n}, {"unit", m.unit}, {"type", "statistical"}}
+			} else if m.isList() {
 				entry = append(entry[:2], field{"type", "list"})
 			}
 			measurements = append(measurements, entry)
@@ -70,14 +72,16 @@ func metadataType(value any) string {
 func (p *flatPhase) values() object {
 	values := object(slices.Clone(p.metadata))
 	for _, m := range p.measurements {
-		if !m.isList() {
+		if s, is := m.value.(statistical); is {
+			values = append(values, field{m.name + "_mean", s.mean}, field{m.name + "_std", s.std}, field{m.name + "_n", s.n})
+		} else if !m.isList() {
 			values = append(values, m.field)
 		}
 	}
 	return values
 }
 
-func (f flat) omniperf() object {
+func (f *flat) omniperf() object {
 	var phases object
 	for _, p := range f.phases {
 		phases = append(phases, field{p.name, p.values()})

@@ -58,7 +58,7 @@ var stemPattern = regexp.MustCompile(`^.*_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(-\d{6})
 
 func stemOf(file string) string {
 	if stem := stemPattern.FindString(filepath.Base(file)); stem != "" {
-		return stem
+		return strings.Replace(stem, dataEnding, methodsEnding, 1) // an asset's two files are one run
 	}
 	return filepath.Base(file)
 }
@@ -112,11 +112,18 @@ func loadFolder(dir string) (records []*Record, skipped []string, err error) {
 			records = append(records, record)
 		}
 	}
-	return records, skipped, nil
+	return joinDataFiles(records), skipped, nil
 }
 
 func isOthers(file string, err error) bool {
-	return errors.Is(err, errForeign) && !strings.HasPrefix(filepath.Base(file), "benchmark_")
+	return errors.Is(err, errForeign) && !NamedLikeResult(file)
+}
+
+// NamedLikeResult reports whether a file's name begins as a workflow's results do.
+func NamedLikeResult(file string) bool {
+	name := filepath.Base(file)
+	workflowName, _, _ := strings.Cut(name, "_20") // the year
+	return strings.HasPrefix(name, "benchmark_") || microbenchmarkName.MatchString(workflowName)
 }
 
 // Salvage reads the run in files that share a stem, without those that are damaged. The record is

@@ -3,6 +3,7 @@ package output
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -67,18 +68,23 @@ func (f flatDocument) add(doc node) bool {
 	switch {
 	case doc.at("benchmark_info", "workflow_name").present():
 		for name, phase := range doc.value.(map[string]any) {
-			f[name] = phase
+			f.merge(name, phase)
 		}
 	case doc.at("phase").present() && doc.at("workflow_name").present():
-		f[doc.at("phase").text()] = doc.value
+		f.merge(doc.at("phase").text(), doc.value)
 	case len(doc.items()) > 0 && doc.items()[0].at("phase_name").present():
 		for _, phase := range doc.items() {
 			name, values := phase.at("phase_name").text(), map[string]any{}
 			for _, entry := range append(phase.at("metadata").items(), phase.at("measurements").items()...) {
 				_, short, _ := strings.Cut(entry.at("name").text(), " "+name+" ")
 				values[short] = firstPresent(entry.at("data"), entry.at("value")).value
+				if entry.at("type").text() == "statistical" {
+					for _, key := range []string{"mean", "std", "n"} {
+						values[short+"_"+key] = entry.at(key).value
+					}
+				}
 			}
-			f[name] = values
+			f.merge(name, values)
 		}
 	default:
 		return false
@@ -86,11 +92,24 @@ func (f flatDocument) add(doc node) bool {
 	return true
 }
 
+// merge adds to a phase, since an asset's two files have some phases of the same name.
+func (f flatDocument) merge(name string, phase any) {
+	known, exists := f[name].(map[string]any)
+	if values, isObject := phase.(map[string]any); exists && isObject {
+		maps.Copy(known, values)
+	} else {
+		f[name] = phase
+	}
+}
+
 func (f flatDocument) record() (*Record, error) {
 	doc := node{map[string]any(f)}
 	info, hardware := doc.at("benchmark_info"), doc.at("hardware_info")
-	workflow, isBenchmark := strings.CutPrefix(info.at("workflow_name").text(), "benchmark_")
-	if !isBenchmark || !info.at("task").present() {
+	name := info.at("workflow_name").text()
+	workflow, isBenchmark := strings.CutPrefix(name, "benchmark_")
+	if microbenchmarkName.MatchString(name) {
+		workflow = microbenchmark
+	} else if !isBenchmark || !info.at("task").present() {
 		return nil, errors.New("it lacks the benchmark_info phase of a benchmark workflow")
 	}
 	r := newRecord(workflow)
@@ -101,12 +120,17 @@ func (f flatDocument) record() (*Record, error) {
 	r.setWork("task", info.at("task"))
 	r.setWork("num_envs", info.at("num_envs"))
 	r.setHardware(hardware.at("cpu_name"), hardware.at("gpu_devices", firstPresent(hardware.at("gpu_current_device"), node{"0"}).text(), "name"))
-	if workflow == "startup" {
+	switch workflow {
+	case microbenchmark:
+		r.readMicrobenchmark(doc)
+	case "startup":
 		r.setStartup(1, func(name string) node { return doc.at(name, "Wall Clock Time") })
-	} else {
+	default:
 		r.readFlatRuntime(doc)
 	}
-	r.readOurs(info)
+	if r.readOurs(info); workflow == microbenchmark {
+		delete(r.Work, "model") // the component's own fields say which scene it was
+	}
 	return r, nil
 }
 

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -34,6 +35,8 @@ type Record struct {
 	// Status is completed unless the file says otherwise. Command and Model are simbench's keys.
 	Status         Status
 	Command, Model string
+	// Timings are a microbenchmark's, and each of their figures is among the Metrics.
+	Timings Timings
 }
 
 // The metrics, beside the start-up phases.
@@ -45,7 +48,12 @@ const (
 	StartupTotal   = "startup_total"
 	Reward         = "reward"
 	TimeToPass     = "time_to_pass"
+	// Latency is the geometric mean of a microbenchmark's operations.
+	Latency = "latency"
 )
+
+// Subject is the task or the component, and is empty for a model.
+func (r *Record) Subject() string { return cmp.Or(r.Work["task"], r.Work["component"]) }
 
 // IsOurs reports whether the built-in engine made the run.
 func (r *Record) IsOurs() bool { return strings.HasPrefix(r.Backend, "cudasim_") }
@@ -175,7 +183,7 @@ func (r *Record) readOurs(keys node) {
 		r.Metrics[TimeToPass] = seconds
 	}
 	r.setWork("model", ours("model_hash"))
-	for _, field := range []string{"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "peer_flags"} {
+	for _, field := range []string{"robot", "cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "peer_flags"} {
 		r.setWork(field, ours(field))
 	}
 	for key, prefix := range map[string]string{"settings": "env.", "agent": "agent."} {
@@ -208,10 +216,12 @@ func (r *Record) Details() string {
 	var out lines
 	out.add("%s on %s", r.Workflow, r.Backend)
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
-		out.row(name, "%s", FormatMetric(name, r.Metrics[name]))
+		if r.Timings == nil || name == Latency {
+			out.row(name, "%s", FormatMetric(name, r.Metrics[name]))
+		}
 	}
 	out.row("evidence", oneRun)
-	return out.String()
+	return out.String() + r.Timings.text()
 }
 
 // IsRate reports whether a metric is in steps per second.

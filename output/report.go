@@ -28,7 +28,7 @@ func (l *lines) statRow(label string, s Stat, unit string, decimals int) {
 func (b *Benchmark) Terminal(files []string, withSummary bool) string {
 	text := b.closingReport(files) + b.Details()
 	if withSummary {
-		text = b.summaryBox() + text
+		text = b.flatten().summaryBox() + text
 	}
 	return text
 }

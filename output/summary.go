@@ -21,7 +21,7 @@ func (b *box) text(format string, args ...any) {
 }
 
 // metadata prints those of the names that any phase has.
-func (b *box) metadata(f flat, names ...string) {
+func (b *box) metadata(f *flat, names ...string) {
 	for _, name := range names {
 		for _, p := range f.phases {
 			if i := slices.IndexFunc(p.metadata, func(m field) bool { return m.name == name }); i >= 0 {
@@ -33,6 +33,9 @@ func (b *box) metadata(f flat, names ...string) {
 }
 
 func boxValue(value any) string {
+	if s, ok := value.(statistical); ok {
+		value = s.mean
+	}
 	if number, ok := value.(float64); ok {
 		return fmt.Sprintf("%.2f", number)
 	}
@@ -40,8 +43,7 @@ func boxValue(value any) string {
 }
 
 // summaryBox is what Isaac Lab's summary formatter prints.
-func (b *Benchmark) summaryBox() string {
-	f := b.flatten()
+func (f *flat) summaryBox() string {
 	var out box
 	out.add("")
 	out.rule()
@@ -49,12 +51,12 @@ func (b *Benchmark) summaryBox() string {
 	out.text("%*s", (boxText+len(title))/2, title)
 	out.rule()
 	out.metadata(f, "workflow_name", "timestamp", "task", "seed", "num_envs", "max_iterations")
-	if b.Machine.Revision != "" {
-		out.text("commit: %s", shortRevision(b.Machine.Revision))
+	if f.machine.Revision != "" {
+		out.text("commit: %s", shortRevision(f.machine.Revision))
 	}
-	if current := b.Machine.Current; current >= 0 {
-		out.text("gpu_name: %s", b.Hardware.GPUs[current].Name)
-		out.text("gpu_total_memory_gb: %.2f", b.Hardware.GPUs[current].MemoryGB)
+	if current := f.machine.Current; current >= 0 {
+		out.text("gpu_name: %s", f.machine.GPUs[current].Name)
+		out.text("gpu_total_memory_gb: %.2f", f.machine.GPUs[current].MemoryGB)
 	}
 	out.rule()
 	out.runtime(f.phases[slices.IndexFunc(f.phases, func(p *flatPhase) bool { return p.name == "runtime" })])

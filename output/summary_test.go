@@ -26,7 +26,7 @@ func TestTheTerminalShowsIsaacLabsBoxAndReport(t *testing.T) {
 		Step: &StepTiming{FPS: rate, Mode: HostReturn},
 	})
 	want, err := os.ReadFile("testdata/terminal.txt")
-	if got := b.summaryBox() + b.closingReport([]string{"a.json"}); err != nil || got != string(want) {
+	if got := b.flatten().summaryBox() + b.closingReport([]string{"a.json"}); err != nil || got != string(want) {
 		t.Errorf("%v; got:\n%s", err, got)
 	}
 }

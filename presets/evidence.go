@@ -45,7 +45,7 @@ func (s *Spec) Single() Spec {
 // CandidateRun returns the candidate's spec, and its simbench binary if that is another one.
 func (s *Spec) CandidateRun() (spec Spec, binary string, err error) {
 	spec = s.Single()
-	spec.MaxContacts, spec.MaxRows = Capacity{}, Capacity{}
+	spec.MaxContacts, spec.MaxRows = Count{}, Count{}
 	for _, text := range s.Candidate {
 		if _, err := os.Stat(text); err == nil || !strings.Contains(text, "=") && !strings.HasPrefix(text, "--") {
 			binary = text

@@ -50,7 +50,9 @@ type Option struct {
 
 	workflows []Workflow
 	when      func(*Spec) bool
-	// passedOn options go to mjwarp-testspeed too, when they are set.
+	// components are those of a microbenchmark that take the option, unless all do.
+	components []string
+	// passedOn options go to the other simulator too, when they are set.
 	passedOn bool
 }
 
@@ -60,7 +62,7 @@ func Options(workflow Workflow) []Option {
 }
 
 // Applies reports whether the option means anything beside the spec's other choices.
-func (o Option) Applies(s *Spec) bool { return o.when == nil || o.when(s) }
+func (o Option) Applies(s *Spec) bool { return o.fitsComponent(s) && (o.when == nil || o.when(s)) }
 
 // Text returns the option's value as one would type it into the form. It is empty if there is none.
 func (o Option) Text(s *Spec) string {

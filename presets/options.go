@@ -26,6 +26,9 @@ var (
 	onRuntime   = []Workflow{Runtime}
 	onTestspeed = []Workflow{Testspeed}
 
+	onMicrobenchmark = []Workflow{Microbenchmark}
+	onIsaacLabs      = slices.Concat(onTasks, onMicrobenchmark) // the workflows that Isaac Lab has too
+
 	formatters = []string{"schema", "summary", "json", "osmo", "omniperf"}
 	levels     = []string{string(Explore), string(Screening), string(Claim)}
 	libraries  = []string{"rsl_rl", "rl_games", "skrl", "sb3"}
@@ -44,7 +47,9 @@ const (
 var options []Option
 
 // Some options look others up, so the table cannot be the variable's initialiser.
-func init() { options = slices.Concat(table(), testspeedOptions(), sharedOptions(), peerOptions()) }
+func init() {
+	options = slices.Concat(table(), testspeedOptions(), microbenchmarkOptions(), sharedOptions(), peerOptions())
+}
 
 func table() []Option {
 	return []Option{
@@ -61,7 +66,13 @@ func table() []Option {
 			Value:  text(func(s *Spec) *string { return &s.Model }),
 		},
 		{
-			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Default: DefaultBackend, workflows: onTasks,
+			Name: "component", Type: "NAME", Label: "Component", FormDefault: Components()[0], Choices: Components(), workflows: onMicrobenchmark,
+			Help:   "what to time: " + strings.Join(Components(), ", "),
+			Caveat: "Isaac Lab times its assets against mock views, and ours act on a live simulation.",
+			Value:  oneOf(Components(), func(s *Spec) *string { return &s.Component }),
+		},
+		{
+			Name: "physics", Spelling: Override, Type: "physics=NAME", Label: "Backend", Default: DefaultBackend, workflows: onIsaacLabs,
 			Choices: slices.Concat(builtinBackends, peerBackends),
 			Help:    "cudasim_newton, cudasim_cg, cudasim_pgs, or one of Isaac Lab's backends, which runs your Isaac Lab",
 			Caveat:  backendCaveat,
@@ -75,7 +86,7 @@ func table() []Option {
 			Value:   backendOverride(),
 		},
 		{
-			Name: "isaaclab", Type: "DIR", Label: "Isaac Lab", Empty: "$ISAACLAB_PATH", Browse: []string{Folder}, workflows: onTasks, when: eitherSideOnPeer,
+			Name: "isaaclab", Type: "DIR", Label: "Isaac Lab", Empty: "$ISAACLAB_PATH", Browse: []string{Folder}, workflows: onIsaacLabs, when: eitherSideOnPeer,
 			Help:   "your Isaac Lab, for its backends (default: $ISAACLAB_PATH)",
 			Caveat: "simbench runs its isaaclab.sh, and installs nothing.",
 			Value:  path(func(s *Spec) *string { return &s.IsaacLab }),
@@ -85,7 +96,7 @@ func table() []Option {
 			Choices: append([]string{""}, peerRenderers...),
 			Help:    "one of Isaac Lab's renderers, with one of its backends",
 			Caveat:  "It costs nothing unless the task has a camera and --enable_cameras is given.",
-			Value:   rendererOverride(),
+			Value:   lastOverride("renderer"),
 		},
 		{
 			Name: "peer_flags", Spelling: Gathered, Label: "Its own flags", workflows: Workflows(), when: onPeer,
@@ -116,6 +127,13 @@ func table() []Option {
 			Help:   "named groups of the task's settings, separated by commas",
 			Caveat: "They change the work, so the rate is no longer the standard task's.",
 			Value:  presetsOverride(),
+		},
+		{
+			Name: "robot", Spelling: Override, Type: "robot=FILE.xml", Label: "Robot", Empty: "the built-in one", Browse: []string{".xml", ".mjcf"}, workflows: onTasks,
+			when:   func(s *Spec) bool { return onBuiltin(s) && strings.Contains(s.Task, "G1") },
+			Help:   "for a G1 task, the MJCF file of Unitree's G1, in place of the built-in robot",
+			Caveat: "Another robot is other work, with another rate and another policy.",
+			Value:  robotOverride(),
 		},
 		{
 			Name: "env", Spelling: Override, Type: "env.KEY=VALUE", Label: "Task settings", Empty: "the task's", workflows: onTasks,
@@ -289,7 +307,7 @@ func sharedOptions() []Option {
 			Value:  list(func(s *Spec) *[]string { return &s.Formatters }, "one or more of "+strings.Join(formatters, ", "), among[string](formatters), "omniperf"),
 		},
 		{
-			Name: "output_path", Type: "DIR", Default: ".", Label: "Output folder", Browse: []string{Folder}, workflows: onTasks,
+			Name: "output_path", Aliases: []string{"output_dir"}, Type: "DIR", Default: ".", Label: "Output folder", Browse: []string{Folder}, workflows: onIsaacLabs,
 			Help:   "folder for the result files, created if missing",
 			Caveat: outputCaveat,
 			Value:  path(func(s *Spec) *string { return &s.OutputPath }),
@@ -302,7 +320,7 @@ func sharedOptions() []Option {
 		},
 
 		// Flags of Isaac Lab's launcher that change nothing here.
-		{Name: "headless", Spelling: Switch, workflows: onTasks, Help: "accepted: every run is headless", Value: boolean(discard[bool])},
+		{Name: "headless", Spelling: Switch, workflows: onIsaacLabs, Help: "accepted: every run is headless", Value: boolean(discard[bool])},
 		{
 			Name: "deterministic", Spelling: Switch, Label: "Deterministic", Rare: true, workflows: onTasks, when: eitherSideOnPeer,
 			Help:   "passed on to Isaac Lab; the built-in engine is always repeatable",

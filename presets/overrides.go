@@ -7,12 +7,15 @@ import (
 	"strings"
 )
 
-const overrideForms = "physics=NAME, presets=A,B, env.KEY=VALUE, with a policy agent.KEY=VALUE, and in testspeed opt.KEY=VALUE"
+const overrideForms = "physics=NAME, presets=A,B, robot=FILE.xml, env.KEY=VALUE, with a policy agent.KEY=VALUE, and in testspeed opt.KEY=VALUE"
 
 // Override takes a KEY=VALUE argument.
 func (s *Spec) Override(argument string) error {
 	if key, _, found := strings.Cut(argument, "="); !found || key == "" || key[0] == '-' {
 		return fmt.Errorf("%q is not an override; those are %s", argument, overrideForms)
+	}
+	if argument == "robot=" {
+		return errors.New("robot= needs a file")
 	}
 	if s.Workflow == Testspeed && strings.HasPrefix(argument, "opt.") {
 		return s.Set("override", argument)
@@ -29,6 +32,7 @@ type Selection struct {
 	Presets      []string    // the task's, in order
 	Settings     [][2]string // key and text, in order, without "env."
 	Agent        [][2]string // the same, without "agent."
+	Robot        string      // a file, or empty for the task's own
 	// Typed is Isaac Lab's record of the overrides: the values of physics= and presets=, and
 	// any other whole.
 	Typed []string
@@ -48,6 +52,8 @@ func (s *Spec) Select() (Selection, error) {
 			chosen.Agent, chosen.Typed = append(chosen.Agent, [2]string{agentSetting, value}), append(chosen.Typed, argument)
 		case isSetting:
 			chosen.Settings, chosen.Typed = append(chosen.Settings, [2]string{setting, value}), append(chosen.Typed, argument)
+		case key == "robot" && s.Workflow.HasTask():
+			chosen.Robot = value
 		case key == "physics" && !IsBackend(value):
 			return chosen, fmt.Errorf("unknown physics backend %q; %s", value, BuiltinHint())
 		case key == "physics" || key == "presets":
@@ -56,10 +62,13 @@ func (s *Spec) Select() (Selection, error) {
 			foreign = append(foreign, key)
 		}
 	}
-	if IsPeer(chosen.Backend) {
-		return chosen, nil
+	switch {
+	case !IsPeer(chosen.Backend):
+		return chosen, s.refuseForeign(foreign)
+	case chosen.Robot != "":
+		return chosen, fmt.Errorf("robot= is simbench's own, and %s does not take it", chosen.Backend)
 	}
-	return chosen, s.refuseForeign(foreign)
+	return chosen, nil
 }
 
 func (c *Selection) takeNames(names []string) {
@@ -117,15 +126,27 @@ func presetsOverride() Value {
 	})
 }
 
-func rendererOverride() Value {
-	return override("renderer", func(s *Spec) (renderer string) {
+// lastOverride is an override of which the last one given counts.
+func lastOverride(key string) Value {
+	return override(key, func(s *Spec) (last string) {
 		for _, argument := range s.Overrides {
-			if name, is := strings.CutPrefix(argument, "renderer="); is {
-				renderer = name
+			if value, is := strings.CutPrefix(argument, key+"="); is {
+				last = value
 			}
 		}
-		return renderer
+		return last
 	})
+}
+
+// robotOverride replaces an earlier robot, so that a path can be rewritten.
+func robotOverride() Value {
+	value := lastOverride("robot")
+	add := value.Set
+	value.Set = func(s *Spec, text string) error {
+		s.Overrides = slices.DeleteFunc(slices.Clone(s.Overrides), func(argument string) bool { return strings.HasPrefix(argument, "robot=") })
+		return add(s, text)
+	}
+	return value
 }
 
 // settings holds the agent's overrides, or all that no other option does.
@@ -140,5 +161,5 @@ func settings(ofAgent bool) Value {
 
 func selectsByName(argument string) bool {
 	key, _, _ := strings.Cut(argument, "=")
-	return key == "physics" || key == "presets" || key == "renderer"
+	return key == "physics" || key == "presets" || key == "renderer" || key == "robot"
 }

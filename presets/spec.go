@@ -20,10 +20,14 @@ const (
 	Play      Workflow = "play"
 	Startup   Workflow = "startup"
 	Testspeed Workflow = "testspeed"
+
+	Microbenchmark Workflow = "microbenchmark"
 )
 
 // Workflows lists them in the order in which they are offered.
-func Workflows() []Workflow { return []Workflow{Runtime, Training, Play, Startup, Testspeed} }
+func Workflows() []Workflow {
+	return []Workflow{Runtime, Training, Play, Startup, Microbenchmark, Testspeed}
+}
 
 // Summary says what the workflow measures.
 func (w Workflow) Summary() string {
@@ -33,6 +37,8 @@ func (w Workflow) Summary() string {
 		Play:      "Step a task with a trained policy",
 		Startup:   "Profile a fresh process from its start to a task's first step",
 		Testspeed: "Step bare physics on any MJCF model",
+
+		Microbenchmark: "Time a sensor's update, or an asset's writers and properties",
 	}[w]
 }
 
@@ -44,12 +50,17 @@ func (w Workflow) Caveat() string {
 		Play:      "It is no training speed: nothing is learned.",
 		Startup:   "It says nothing of the rate once stepping has begun.",
 		Testspeed: "It is no task's rate: there are no observations, rewards or resets.",
+
+		Microbenchmark: "It is no share of a task's step, where the same work needs no launch or wait of its own.",
 	}[w]
 }
 
+// HasTask reports whether the workflow runs a task.
+func (w Workflow) HasTask() bool { return slices.Contains(onTasks, w) }
+
 // Command returns the words that select the workflow on the command line.
 func (w Workflow) Command() []string {
-	if w == Testspeed {
+	if !w.HasTask() {
 		return []string{string(w)}
 	}
 	return []string{"benchmark", string(w)}
@@ -108,12 +119,24 @@ type Spec struct {
 	Function  string
 	// ModelOverrides holds opt.KEY=VALUE texts as they were typed.
 	ModelOverrides       []string
-	MaxContacts, MaxRows Capacity
+	MaxContacts, MaxRows Count
 	Overflow             string
 
 	EventTrace, MeasureAlloc, MeasureSolver, Memory, Info bool
 	Buckets                                               int
+
+	// ComponentSettings has the defaults of these.
+	Component, Formatter   string
+	Warmup, Bodies, Joints Count
+
+	Mode, Terrain, RunLabel                         string
+	Rounds, Decimation, HistoryLength, TargetFrames int
+	GridSize, GridResolution                        float64
+	NoShapeChecks, DisableGraph                     bool
 }
+
+// Subject is the task, the component or the model.
+func (s *Spec) Subject() string { return cmp.Or(s.Task, s.Component, s.Model) }
 
 // Steps is the measured steps of a run that has no Duration.
 func (s *Spec) Steps() int {
@@ -173,7 +196,7 @@ func (s *Spec) Check() error {
 	switch {
 	case s.Workflow == Testspeed && s.Model == "":
 		return errors.New("a model file is required")
-	case s.Workflow != Testspeed && s.Task == "":
+	case s.Workflow.HasTask() && s.Task == "":
 		return errors.New("--task is required")
 	case s.Workflow.Learns() && s.RLLibrary == "":
 		return errors.New("--rl_library is required: " + strings.Join(libraries, ", "))
@@ -189,6 +212,8 @@ func (s *Spec) Check() error {
 		return errors.New("--metric goes with --evidence, --candidate or a sweep; one run records every metric")
 	case manyRuns(s) && s.Record+s.Trace != "":
 		return errors.New("--record and --trace name one file, so they go with one run, not with a series or a sweep")
+	case s.Workflow == Microbenchmark:
+		return s.checkComponent()
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package presets
 
 import (
 	"math"
-	"strconv"
 	"strings"
 )
 
@@ -12,27 +11,6 @@ const OverflowContinues = "continue"
 // Functions lists what the built-in engine can time.
 func Functions() []string {
 	return strings.Fields("step forward kinematics com_vel tendon fwd_kinematics collision make_constraint fwd_position rne fwd_velocity solve")
-}
-
-// Capacity is a bound on a count in each world, if one was given.
-type Capacity struct {
-	Most  int
-	Given bool
-}
-
-func (c Capacity) String() string {
-	if !c.Given {
-		return ""
-	}
-	return strconv.Itoa(c.Most)
-}
-
-func capacity(field func(*Spec) *Capacity) Value {
-	wanted, parse := between(0, math.MaxInt32)
-	return parsed(field, wanted, func(text string) (Capacity, bool) {
-		most, valid := parse(text)
-		return Capacity{most, true}, valid
-	})
 }
 
 const capacityCaveat = "The built-in engine drops nothing and needs no capacity: it only checks this one."
@@ -117,13 +95,13 @@ func testspeedOptions() []Option {
 			Name: "nconmax", Type: "N", Label: "Most contacts", Empty: "any number", Rare: true, workflows: onTestspeed, passedOn: true,
 			Help:   "the most contacts that a world may have (default: any number)",
 			Caveat: capacityCaveat,
-			Value:  capacity(func(s *Spec) *Capacity { return &s.MaxContacts }),
+			Value:  count(0, math.MaxInt32, func(s *Spec) *Count { return &s.MaxContacts }),
 		},
 		{
 			Name: "njmax", Type: "N", Label: "Most rows", Empty: "any number", Rare: true, workflows: onTestspeed, passedOn: true,
 			Help:   "the most constraint rows that a world may have (default: any number)",
 			Caveat: capacityCaveat,
-			Value:  capacity(func(s *Spec) *Capacity { return &s.MaxRows }),
+			Value:  count(0, math.MaxInt32, func(s *Spec) *Count { return &s.MaxRows }),
 		},
 		{
 			Name: "overflow_behavior", Type: "NAME", Default: overflows[0], Label: "On overflow", Choices: overflows, Rare: true, workflows: onTestspeed, passedOn: true,

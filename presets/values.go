@@ -88,24 +88,56 @@ func whole(low, high int, field func(*Spec) *int) Value {
 	return parsed(field, wanted, parse)
 }
 
+// Count is a whole number that may be zero, or not given at all.
+type Count struct {
+	Value int
+	Given bool
+}
+
+// Or returns the count, or else the fallback.
+func (c Count) Or(fallback int) int {
+	if c.Given {
+		return c.Value
+	}
+	return fallback
+}
+
+func (c Count) String() string {
+	if !c.Given {
+		return ""
+	}
+	return strconv.Itoa(c.Value)
+}
+
+func count(low, high int, field func(*Spec) *Count) Value {
+	wanted, parse := between(low, high)
+	return parsed(field, wanted, func(text string) (Count, bool) {
+		value, valid := parse(text)
+		return Count{value, true}, valid
+	})
+}
+
 func sizes() Value {
 	wanted, parse := between(1, MaxWorlds)
 	return list(func(s *Spec) *[]int { return &s.Sizes }, wanted+", or several with commas between", parse)
 }
 
-func nonNegative(field func(*Spec) *float64) Value {
-	return parsed(field, "a number, 0 or more", func(text string) (float64, bool) {
+func number(low, high float64, wanted string, field func(*Spec) *float64) Value {
+	return parsed(field, wanted, func(text string) (float64, bool) {
 		value, err := strconv.ParseFloat(text, 64)
-		return value, err == nil && value >= 0 && value <= math.MaxFloat32
+		return value, err == nil && value >= low && value <= high
 	})
 }
 
-func share(field func(*Spec) *float64) Value {
-	return parsed(field, "a number from 0 to 1", func(text string) (float64, bool) {
-		value, err := strconv.ParseFloat(text, 64)
-		return value, err == nil && value >= 0 && value <= 1
-	})
+func nonNegative(field func(*Spec) *float64) Value {
+	return number(0, math.MaxFloat32, "a number, 0 or more", field)
 }
+
+func positive(field func(*Spec) *float64) Value {
+	return number(math.SmallestNonzeroFloat32, math.MaxFloat32, "a number above 0", field)
+}
+
+func share(field func(*Spec) *float64) Value { return number(0, 1, "a number from 0 to 1", field) }
 
 func boolean(field func(*Spec) *bool) Value {
 	return parsed(field, "true or false", func(text string) (bool, bool) {

@@ -17,6 +17,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
 )
 
 var (
@@ -51,7 +52,7 @@ func rows() []row {
 	const startup = output.StartupTotal
 	const rate = "steps_per_second"
 	dance := "--replay=" + modelPath("mjwarp_g1/shuffle_dance.npz")
-	return []row{
+	return append([]row{
 		{"testspeed humanoid, 8,192 worlds", testspeed(rate, humanoid), output.Scaled, 8e6, 16e6, 3.90e6},
 		{"testspeed humanoid, 1,024 worlds", testspeed(rate, humanoid, "--nworld=1024"), output.Scaled, 0, 5e6, 1.19e6},
 		{"testspeed humanoid, 65,536 worlds", testspeed(rate, humanoid, "--nworld=65536"), output.Scaled, 0, 20e6, 5.56e6},
@@ -64,8 +65,11 @@ func rows() []row {
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
+		{"runtime G1 flat, 4,096 envs", runtime("Isaac-Velocity-Flat-G1"), output.Scaled, 700e3, 1.4e6, 0},
+		{"runtime G1 rough, 4,096 envs", runtime("Isaac-Velocity-Rough-G1"), output.Scaled, 400e3, 900e3, 0},
 		{"training Cartpole, total", training("Isaac-Cartpole-Direct", 150), output.Scaled, 15e6, 40e6, 0},
 		{"training Humanoid, total", training("Isaac-Humanoid-Direct", 50), output.Scaled, 1e6, 2e6, 0},
+		{"training G1 rough, total", training("Isaac-Velocity-Rough-G1", 50), output.Scaled, 300e3, 700e3, 0},
 		{"start to first step, Humanoid, cached", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct"), output.Seconds, 1, 0.5, 5},
 		{"  with an empty cache", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct", "--cache=cold"), output.Seconds, 15, 7, 37},
 		{"humanoid's device memory", testspeed("data_memory", humanoid, "--nstep=1"), megabytes, 100e6, 30e6, 275e6},
@@ -75,7 +79,7 @@ func rows() []row {
 		{"console's growth over 50 runs", growthOverRuns, megabytes, 0, 0, 0},
 		{"CPU humanoid over MuJoCo, 1 thread", overMuJoCo(humanoid, "0.01"), ratio, 1, 2, 0},
 		{"CPU ant over MuJoCo, 1 thread", overMuJoCo(ant, "0"), ratio, 1, 2, 0},
-	}
+	}, microbenchmarkRows()...)
 }
 
 func main() {
@@ -175,14 +179,14 @@ func training(task string, iterations int) func() (float64, error) {
 	return benchmark(output.TotalFPS, "training", "--task", task, "--rl_library=rsl_rl", fmt.Sprint("--max_iterations=", iterations))
 }
 
-func benchmark(metric, workflow string, args ...string) func() (float64, error) {
+func benchmark(metric string, workflow presets.Workflow, args ...string) func() (float64, error) {
 	return func() (float64, error) {
 		dir, err := os.MkdirTemp("", "simbench-bench-")
 		if err != nil {
 			return 0, err
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		line := append([]string{"benchmark", workflow, "--device=cuda:0", "--output_path", dir}, args...)
+		line := slices.Concat(workflow.Command(), []string{"--device=cuda:0", "--output_path", dir}, args)
 		if workflow == "training" {
 			line = append(line, "--log_dir", filepath.Join(dir, "logs"))
 		}

@@ -68,6 +68,7 @@ type Report struct {
 	PairedDeltas []float64 `json:"paired_deltas_pct,omitempty"`
 	Baseline     *Side     `json:"baseline"`
 	Candidate    *Side     `json:"candidate"`
+	Changes      []Change  `json:"changes,omitempty"`
 	Warnings     []string  `json:"warnings"`
 }
 
@@ -87,7 +88,7 @@ func Compare(baseline, candidate []*output.Record, options Options) (*Report, er
 	if err = errors.Join(err, checkVary(options.Vary)); err != nil {
 		return nil, err
 	}
-	r := &Report{Workflow: first.Workflow, Task: first.Work["task"], Metric: metric, Verdict: NoVerdict, Warnings: []string{}}
+	r := &Report{Workflow: first.Workflow, Task: first.Subject(), Metric: metric, Verdict: NoVerdict, Warnings: []string{}}
 	if len(candidate) > 0 && candidate[0].Workflow != first.Workflow {
 		return nil, differs("workflow", first, first.Workflow, candidate[0], candidate[0].Workflow)
 	}
@@ -104,6 +105,12 @@ func Compare(baseline, candidate []*output.Record, options Options) (*Report, er
 			return nil, err
 		}
 		r.judge(namesake(first, candidate[0]))
+		r.Changes = changes(baseline, candidate, namesake(first, candidate[0]))
+	}
+	if metric == output.Latency {
+		if err := sameOperations(slices.Concat(baseline, candidate)); err != nil {
+			return nil, err
+		}
 	}
 	r.numberRuns()
 	r.warnOfRuns(slices.Concat(baseline, candidate))

@@ -130,7 +130,11 @@ func (r *Report) RunTable() [][]string {
 
 // Details is the text format.
 func (r *Report) Details() string {
-	text := strings.Join([]string{output.OneLine(r.Heading()) + "\n", output.Columns(r.RunTable()), output.Columns(r.SideTable()), output.OneLine(r.Conclusion()) + "\n"}, "\n")
+	parts := []string{output.OneLine(r.Heading()) + "\n"}
+	if len(r.Changes) > 0 {
+		parts = append(parts, output.Columns(r.ChangeTable()))
+	}
+	text := strings.Join(append(parts, output.Columns(r.RunTable()), output.Columns(r.SideTable()), output.OneLine(r.Conclusion())+"\n"), "\n")
 	for _, warning := range r.Warnings {
 		text += "Warning: " + output.OneLine(warning) + "\n"
 	}
@@ -140,6 +144,9 @@ func (r *Report) Details() string {
 func (r *Report) markdown() string {
 	escape := output.MarkdownText
 	text := fmt.Sprintf("### %s\n\n**%s**\n\n%s\n%s", escape(r.Heading()), escape(r.Conclusion()), output.MarkdownTable(r.SideTable()), output.MarkdownTable(r.RunTable()))
+	if len(r.Changes) > 0 {
+		text += "\n" + output.MarkdownTable(r.ChangeTable())
+	}
 	for _, warning := range r.Warnings {
 		text += "\nWarning: " + escape(warning) + "\n"
 	}

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/presets"
 )
 
 // Metrics lists what can be judged in a workflow's results, the main metric first.
@@ -18,6 +20,8 @@ func Metrics(workflow string) []string {
 	switch workflow {
 	case "testspeed":
 		return []string{output.StepsPerSecond}
+	case "microbenchmark":
+		return []string{output.Latency}
 	case "startup":
 		return startup
 	case "play":
@@ -35,7 +39,8 @@ func ChooseMetric(workflow, name string) (string, error) {
 	if name == "" {
 		return metrics[0], nil
 	}
-	if !slices.Contains(metrics, name) {
+	// A microbenchmark's other metrics are its operations, which only its results list.
+	if !slices.Contains(metrics, name) && workflow != "microbenchmark" {
 		return "", fmt.Errorf("metric: %s results have no %q; they have %s", workflow, name, strings.Join(metrics, ", "))
 	}
 	return name, nil
@@ -96,6 +101,8 @@ func valueOf(r *output.Record, metric string) (float64, error) {
 	switch {
 	case r.Fault != "":
 		return 0, fmt.Errorf("%s is no valid run: %s", r.File, r.Fault)
+	case !recorded && len(r.Timings) > 0:
+		return 0, fmt.Errorf("metric: %s does not record %s%s", r.File, metric, cmp.Or(presets.Suggest(metric, Recorded(r)), "; one of its metrics is "+r.Timings[0].Metric()))
 	case !recorded:
 		return 0, fmt.Errorf("metric: %s does not record %s", r.File, metric)
 	case math.IsNaN(value) || math.IsInf(value, 0) || value <= 0 && metric != output.Reward:

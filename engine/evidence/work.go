@@ -15,10 +15,10 @@ import (
 // Variable lists the fields that Options.Vary may name, beside single settings such as
 // env.decimation. Presets covers all of those.
 func Variable() []string {
-	return []string{
-		"task", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "renderer", "presets", "rl_library", "device",
-		"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "solver", "peer_flags",
-	}
+	return append([]string{
+		"task", "robot", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "renderer", "presets", "rl_library", "device",
+		"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "solver", "peer_flags", "launch", "shape_checks",
+	}, output.ComponentFields()...)
 }
 
 func isSetting(field string) bool {
@@ -53,6 +53,15 @@ func Settings(r *output.Record) []string {
 			chosen = append(chosen, strings.Fields(text)...)
 		}
 	}
+	if robot := r.Work["robot"]; robot != "" && !strings.HasPrefix(robot, "built-in") {
+		chosen = append(chosen, "robot="+robot)
+	}
+	if r.Work["launch"] == "eager" {
+		chosen = append(chosen, "--disable_graph")
+	}
+	if r.Work["shape_checks"] == "off" {
+		chosen = append(chosen, "--no_shape_checks")
+	}
 	return chosen
 }
 
@@ -76,6 +85,8 @@ func varies(vary []string, field string) bool {
 		return true
 	case isSetting(field):
 		return slices.Contains(vary, "presets") || slices.Contains(vary, "rl_library") && strings.HasPrefix(field, "agent.")
+	case field == "model":
+		return slices.Contains(vary, "robot")
 	case field == "presets":
 		return slices.ContainsFunc(vary, isSetting)
 	case field == "steps_per_iteration":
@@ -96,7 +107,7 @@ func sameWork(a, b *output.Record, vary []string) (unchecked []string, err error
 	}
 	both := maps.Clone(workA)
 	maps.Copy(both, workB)
-	for _, field := range append([]string{"workflow"}, append(Variable(), slices.Sorted(maps.Keys(both))...)...) {
+	for _, field := range append([]string{"workflow", "component"}, append(Variable(), slices.Sorted(maps.Keys(both))...)...) {
 		valueA, valueB := workA[field], workB[field]
 		switch {
 		case valueA == valueB || varies(vary, field):
@@ -157,6 +168,9 @@ func repeats(a, b *output.Record) error {
 func namesake(a, b *output.Record) string {
 	if a.IsOurs() != b.IsOurs() && strings.Contains(a.Work["task"], "G1") {
 		return "simbench's G1 has 29 joints and Isaac Lab's has 37, so the two tasks are not the same work"
+	}
+	if a.IsOurs() != b.IsOurs() && a.Work["num_bodies"] != "" {
+		return "Isaac Lab times its assets against mock views and simbench on a live simulation, so the two are not the same work"
 	}
 	if function := cmp.Or(a.Work["function"], b.Work["function"], "step"); a.IsOurs() != b.IsOurs() && function != "step" && function != "forward" {
 		return "simbench's " + function + " includes the stages before it and MuJoCo Warp's does not, so the two are not the same work"

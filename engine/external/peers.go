@@ -44,6 +44,9 @@ func FindMJWarp() (string, error) {
 // IsaacLabArgs spells the spec for Isaac Lab, with its files going to the folder. What our
 // defaults leave unsaid is said, so that both programs do the same work.
 func IsaacLabArgs(spec presets.Spec, folder string) ([]string, error) {
+	if spec.Workflow == presets.Microbenchmark {
+		return microbenchmarkArgs(spec, folder), nil
+	}
 	if spec.Duration > 0 || spec.Trace != "" || spec.Cache == "cold" {
 		return nil, errors.New("--duration, --trace and --cache cold are simbench's own, and Isaac Lab does not take them")
 	}
@@ -76,6 +79,30 @@ func IsaacLabArgs(spec presets.Spec, folder string) ([]string, error) {
 	add(spec.Deterministic, "--deterministic")
 	add(!slices.ContainsFunc(spec.PeerFlags, func(flag string) bool { return strings.HasPrefix(flag, "--visualizer") }), "--visualizer", "none")
 	return slices.Concat(args, spec.PeerFlags, spec.Overrides), nil
+}
+
+func microbenchmarkArgs(spec presets.Spec, folder string) []string {
+	settings, size, samples := spec.ComponentSettings(), "--num_envs", "--num_steps"
+	if spec.TimesAsset() {
+		size, samples = "--num_instances", "--num_iterations"
+	}
+	selection, _ := spec.Select() // it has been checked
+	args := append(spec.Workflow.Command(), "--component", spec.Component, "physics="+strings.TrimPrefix(selection.Backend, "isaacsim_"),
+		"--output_path", folder, "--benchmark_formatter", settings.Formatter,
+		size, strconv.Itoa(spec.Size()), samples, strconv.Itoa(settings.Samples), "--warmup_steps", strconv.Itoa(settings.Warmup))
+	if spec.Mode != presets.All {
+		args = append(args, "--mode", spec.IsaacLabMode())
+	}
+	if spec.Device != "" {
+		args = append(args, "--device", spec.Device)
+	}
+	for _, flag := range spec.PassedOn() {
+		if flag == "--disable_graph" && spec.Component != presets.ContactSensor && spec.Component != presets.RayCaster {
+			flag = "--disable_recorded_launch"
+		}
+		args = append(args, flag)
+	}
+	return append(args, slices.DeleteFunc(slices.Clone(spec.Overrides), func(argument string) bool { return strings.HasPrefix(argument, "physics=") })...)
 }
 
 // MJWarpArgs spells the spec for mjwarp-testspeed.

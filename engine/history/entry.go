@@ -69,7 +69,7 @@ func settings(typed []string) string {
 func ofRun(r *output.Record, files []string, modified time.Time) *Entry {
 	e := bare(r.File, string(r.Status), modified)
 	e.Run, e.Files, e.Workflow, e.Metric = r, files, r.Workflow, evidence.Metrics(r.Workflow)[0]
-	e.Subject, e.Backend, e.Device, e.Size = cmp.Or(r.Work["task"], filepath.Base(cmp.Or(r.Model, r.File))), evidence.Backend(r), r.Work["device"], r.Work["num_envs"]
+	e.Subject, e.Backend, e.Device, e.Size = cmp.Or(r.Subject(), filepath.Base(cmp.Or(r.Model, r.File))), evidence.Backend(r), r.Work["device"], r.Work["num_envs"]
 	e.Settings = settings(evidence.Settings(r))
 	if value, has := r.Metrics[e.Metric]; has {
 		e.Value = value
@@ -91,7 +91,7 @@ func ofSeries(folder string, r *evidence.Report, modified time.Time) *Entry {
 		e.Status = string(r.Verdict)
 	}
 	if spec, err := presets.ParseCommand(r.Command); err == nil {
-		if e.Subject = cmp.Or(spec.Task, filepath.Base(spec.Model)); spec.Size() > 0 {
+		if e.Subject = filepath.Base(spec.Subject()); spec.Size() > 0 {
 			e.Size = strconv.Itoa(spec.Size())
 		}
 	}
@@ -135,6 +135,12 @@ func guessSpec(r *output.Record) (presets.Spec, error) {
 		"num_envs": r.Work["num_envs"], "nworld": r.Work["num_envs"], "num_steps": steps, "nstep": steps, "max_iterations": steps,
 		"rl_library": r.Work["rl_library"], "warmup_steps": r.Work["warmup_steps"], "cache": r.Work["cache"],
 		"measure_sync_step": strconv.FormatBool(r.Work["measurement_mode"] == output.Synchronized),
+	}
+	if spec.Component = r.Work["component"]; spec.Component != "" {
+		known["num_target_frames"], known["disable_graph"] = r.Work["target_frames_per_env"], strconv.FormatBool(r.Work["launch"] == "eager")
+		for _, field := range output.ComponentFields() {
+			known[field] = r.Work[field]
+		}
 	}
 	if r.Seed != nil {
 		known["seed"] = strconv.Itoa(*r.Seed)

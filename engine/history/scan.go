@@ -171,6 +171,6 @@ func holdsResults(dir string, depth int) bool {
 		if entry.IsDir() {
 			return strings.HasPrefix(name, "series_") || depth > 1 && name[0] != '.' && holdsResults(filepath.Join(dir, name), depth-1)
 		}
-		return strings.HasPrefix(name, "benchmark_") && strings.HasSuffix(name, ".json")
+		return output.NamedLikeResult(name) && strings.HasSuffix(name, ".json")
 	})
 }

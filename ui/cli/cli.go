@@ -128,7 +128,7 @@ func newRoot() *cobra.Command {
 	for _, workflow := range []presets.Workflow{presets.Runtime, presets.Training, presets.Play, presets.Startup} {
 		benchmark.AddCommand(newWorkflowCommand(workflow))
 	}
-	root.AddCommand(benchmark, newWorkflowCommand(presets.Testspeed), newInspectCommand(), newCompareCommand(), newDoctorCommand())
+	root.AddCommand(benchmark, newWorkflowCommand(presets.Microbenchmark), newWorkflowCommand(presets.Testspeed), newInspectCommand(), newCompareCommand(), newDoctorCommand())
 	return root
 }
 

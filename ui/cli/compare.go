@@ -53,5 +53,5 @@ func metricList() (list string) {
 	for _, workflow := range []string{"runtime", "startup", "testspeed", "play", "training"} {
 		list += fmt.Sprintf("\n  %-10s %s", workflow, strings.Join(evidence.Metrics(workflow), ", "))
 	}
-	return list
+	return list + "\n  microbenchmark: latency, or an operation as its table names it, alone or with .p50, .p95 or .submission"
 }

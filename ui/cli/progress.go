@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/progress"
 	"github.com/charmbracelet/x/ansi"
@@ -42,8 +44,16 @@ func (p *progressLine) show(event engine.Event) {
 	case engine.Stage:
 		p.stage = event
 		p.draw(p.part + string(event))
+	case engine.Timed:
+		if p.part == "" { // a series or a sweep has a line for each run
+			p.clear()
+			_, _ = fmt.Fprintf(p.stderr, "[%d/%d] [%s] %s... %.2f +/- %.2f us\n", event.Number, event.Of,
+				strings.ToUpper(event.Phase), cmp.Or(event.Name, "completion"), 1e6*event.Completion.Mean, 1e6*event.Completion.Std)
+		}
 	case engine.Live:
-		if event.FPS.Taken {
+		if event.Operation != "" {
+			p.draw(fmt.Sprintf("%s%s %s  %s", p.part, p.stage, p.bar.ViewAs(event.Done), event.Operation))
+		} else if event.FPS.Taken {
 			p.draw(fmt.Sprintf("%s%s %s  %s steps/s", p.part, p.stage, p.bar.ViewAs(event.Done), output.Scaled(event.FPS.Value)))
 		}
 	}

@@ -59,7 +59,7 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 	}
 	command.Use += " [OVERRIDE...]"
 	command.Long = workflow.Summary() + ".\n\nOverrides:" + overrides.String()
-	if workflow != presets.Testspeed {
+	if workflow.HasTask() {
 		command.Long += "\n\nTasks:" + taskList()
 	}
 	command.Flags().SortFlags = false

@@ -48,9 +48,7 @@ func (c *comparison) judge() {
 
 // nextMetric passes over those that the runs do not record.
 func (c *comparison) nextMetric() {
-	first := c.baseline[0]
-	metrics := slices.DeleteFunc(evidence.Metrics(first.Workflow), func(name string) bool { _, has := first.Metrics[name]; return !has })
-	if len(metrics) > 0 {
+	if metrics := evidence.Recorded(c.baseline[0]); len(metrics) > 0 {
 		c.options.Metric = metrics[(max(0, slices.Index(metrics, c.options.Metric))+1)%len(metrics)]
 		c.judge()
 	}

@@ -54,7 +54,7 @@ func TestASetUpSavedAsAPresetRunsHeadlessAndLoadsAgain(t *testing.T) {
 
 func TestPatternsPickedFromAStartUpAreInTheNextBundle(t *testing.T) {
 	term := newTerminal(t, 120, 40).open("simbench")
-	term.press("Left", "Left")
+	term.press("Left", "Left", "Left")
 	term.fill("Environments", "4")
 	term.press("Enter")
 	term.await(`Completed.*python_imports.*first_step`)

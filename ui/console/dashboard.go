@@ -35,6 +35,7 @@ type dashboard struct {
 	live              engine.Live
 	rates, contacts   trace
 	robot             robot
+	timings           timingTable
 
 	stopping, paused bool
 	frozen           []string // the screen while paused
@@ -43,7 +44,7 @@ type dashboard struct {
 }
 
 func newDashboard(a *app, spec presets.Spec) *dashboard {
-	d := &dashboard{app: a, spec: spec, stage: engine.Opening, start: time.Now(), stageStart: time.Now()}
+	d := &dashboard{app: a, spec: spec, stage: engine.Opening, start: time.Now(), stageStart: time.Now(), timings: timingTable{app: a}}
 	d.animate()
 	return d
 }
@@ -72,6 +73,11 @@ func (d *dashboard) take(event engine.Event) {
 			d.marks = nil
 		}
 		d.marks = append(d.marks, span.Mark(event))
+	case engine.Timed:
+		if event.Number == 1 { // a new process
+			d.timings.all = nil
+		}
+		d.timings.all = append(d.timings.all, event.Timing)
 	case engine.Opened:
 		d.opened = event
 	case engine.Stage:
@@ -113,14 +119,23 @@ func (d *dashboard) takePart(part engine.Part) {
 
 func (d *dashboard) finish(ended outcome) {
 	d.ended, d.paused, d.grid.focus, d.grid.zoomed = &ended, false, "", false
+	// The table is the result's: there is none after a failed validation, or for a series.
+	d.timings.all = d.result().Timings()
+	if len(d.timings.all) > 0 {
+		d.grid.rewind(timingsPane)
+	}
 }
 
 func (d *dashboard) title() string {
-	parts := []string{string(d.spec.Workflow), cmp.Or(d.spec.Task, filepath.Base(d.spec.Model)), strings.TrimSpace(d.opened.Device + " " + d.opened.Hardware)}
+	parts := []string{string(d.spec.Workflow), filepath.Base(d.spec.Subject()), strings.TrimSpace(d.opened.Device + " " + d.opened.Hardware)}
 	return strings.TrimSuffix(strings.Join(parts, " · "), " · ")
 }
 
 func (d *dashboard) about() string {
+	if d.spec.Workflow == presets.Microbenchmark {
+		return "Mean, std, p50 and p95 run from the call until the device has finished; submission is the mean until the call returns. " +
+			"The observer is the same procedure around an empty call, and is never subtracted."
+	}
 	return "The panes show samples, which are taken outside the timers; nothing in a result comes from them. " +
 		"The robot is world 0 of the run itself, filmed in short clips at half speed. " +
 		"Stopping saves what was measured, marked as interrupted."
@@ -156,13 +171,15 @@ func (d *dashboard) actions() []action {
 	const playTime = 5 * time.Second
 	a, running, result := d.app, d.ended == nil, d.result()
 	profiled := d.spec.Workflow == presets.Startup && (result.Benchmark != nil || result.Peer != nil)
-	actions := available(
-		on("esc", "stop and save", func() { d.stopping, d.paused = true, false; a.run.cancel() }).when(running && !d.grid.zoomed),
+	actions := d.timings.actions(&d.grid, d.spec.OutputPath)
+	filtered := len(actions) > 0 && d.timings.filter != ""
+	actions = append(actions,
+		on("esc", "stop and save", func() { d.stopping, d.paused = true, false; a.run.cancel() }).when(running && !d.grid.zoomed && !filtered),
 		on("p", "play the policy", func() { a.start(d.spec.PlayOf(d.trained(), playTime)) }).when(d.trained() != ""),
 		on("w", "whitelist", d.pickPatterns).when(profiled),
 		on("r", "run again", func() { a.start(d.spec) }).when(!running),
 		on("e", "export", func() { a.export(filepath.Join(filepath.Dir(result.Files[0]), "report.md"), result.Series.Format) }).when(result.Series != nil),
-		on("esc", "to the form", func() { a.show(setupTab) }).when(!running && !d.grid.zoomed),
+		on("esc", "to the form", func() { a.show(setupTab) }).when(!running && !d.grid.zoomed && !filtered),
 	)
 	actions = available(slices.Concat(actions, d.grid.actions(), []action{
 		on("space", "pause the view", func() { d.paused = !d.paused }).when(running),

@@ -19,14 +19,20 @@ import (
 
 // entryView shows one saved result.
 type entryView struct {
-	app   *app
-	entry *history.Entry
-	saved output.Inspection
-	grid  grid
+	app     *app
+	entry   *history.Entry
+	saved   output.Inspection
+	timings timingTable
+	grid    grid
 }
 
 func newEntryView(a *app, entry *history.Entry) *entryView {
-	return &entryView{app: a, entry: entry, saved: output.Inspect(entry.Files)}
+	v := &entryView{app: a, entry: entry, saved: output.Inspect(entry.Files), timings: timingTable{app: a}}
+	if entry.Run != nil && len(entry.Run.Timings) > 0 {
+		v.timings.all = entry.Run.Timings
+		v.grid.rewind(timingsPane)
+	}
+	return v
 }
 
 // entryActions are what can be done with a result, in the list and when it is open.
@@ -62,7 +68,7 @@ func (v *entryView) about() string {
 
 func (v *entryView) actions() []action {
 	a, e := v.app, v.entry
-	return available(slices.Concat(a.entryActions(e), []action{
+	return available(slices.Concat(v.timings.actions(&v.grid, filepath.Dir(e.Path)), a.entryActions(e), []action{
 		on("e", "export", func() { a.export(filepath.Join(e.Path, "report.md"), e.Series.Format) }).when(e.Series != nil),
 		on("o", "its runs", func() { a.openFolder(e.Path) }).when(e.Series != nil),
 	}, v.grid.actions())...)
@@ -148,6 +154,9 @@ func (v *entryView) view(area widget.Area) []string {
 	if len(v.saved.Rewards) > 0 {
 		passMark, _ := strconv.ParseFloat(v.saved.Keys["pass_mark"], 64) // Isaac Lab's files have none
 		drawn = append(drawn, curvesRow(v.saved.Rewards, v.saved.EpisodeLengths, passMark))
+	}
+	if len(v.timings.all) > 0 {
+		drawn = append(drawn, v.timings.row(area, ""))
 	}
 	if len(v.saved.Spans) > 0 {
 		drawn = append(drawn, row{10, 3, []pane{treePane(v.saved.Spans)}})

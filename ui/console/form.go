@@ -137,6 +137,22 @@ func (f *form) offerChoices() {
 	device.Choices = append(device.Choices, "cpu")
 	metric, metrics := f.field("metric"), evidence.Metrics(string(f.chosen()))
 	metric.Choices, metric.Empty, metric.Help = append([]string{""}, metrics[1:]...), metrics[0], "what a series or a sweep judges"
+	if f.chosen() == presets.Microbenchmark {
+		f.offerComponentChoices()
+	}
+}
+
+func (f *form) offerComponentChoices() {
+	defaults := (&presets.Spec{Component: f.spec.Component}).ComponentSettings()
+	for name, value := range map[string]any{
+		"num_steps": defaults.Samples, "warmup_steps": defaults.Warmup, "num_bodies": defaults.Bodies, "num_joints": defaults.Joints,
+		"benchmark_formatter": defaults.Formatter,
+	} {
+		f.field(name).Empty = fmt.Sprint(value)
+	}
+	candidate, metric := f.field("candidate"), f.field("metric")
+	candidate.Choices = slices.Insert(candidate.Choices, 1, map[bool]string{false: "--disable_graph", true: "--no_shape_checks"}[f.spec.TimesAsset()])
+	metric.open, metric.Help = true, "what a series or a sweep judges: latency, or an operation as the table names it"
 }
 
 func (f *form) firstFault() *field {

@@ -18,6 +18,8 @@ type pane struct {
 	draw func(frame *widget.Box, inside widget.Area) []string
 	// A pane's lines scroll if they are too many. follows keeps their end in view.
 	follows bool
+	// pinned lines, at the top, do not scroll.
+	pinned int
 }
 
 // row is panes side by side. It gets at least so many lines, and by its weight a share of those left.
@@ -65,6 +67,14 @@ func (g *grid) update(msg tea.Msg) {
 			g.pagers[name].Update(msg)
 		}
 	}
+}
+
+// rewind moves the focus to the top of a pane.
+func (g *grid) rewind(name string) {
+	if g.pagers == nil {
+		g.pagers = map[string]*widget.Pager{}
+	}
+	g.focus, g.pagers[name] = name, &widget.Pager{}
 }
 
 func namesOf(rows []row) (names []string) {
@@ -144,7 +154,10 @@ func (g *grid) drawPane(p pane, area widget.Area, foot string) []string {
 	pager := cmp.Or(g.pagers[p.name], &widget.Pager{Follow: p.follows})
 	g.pagers[p.name], g.areas[p.name] = pager, area
 	frame := widget.Box{Title: p.name, Focused: p.name == g.focus && !g.passive}
-	lines := pager.View(area.Inside(), p.draw(&frame, area.Inside()))
+	lines := p.draw(&frame, area.Inside())
+	pinned := min(p.pinned, len(lines))
+	_, scrolled := area.Inside().Top(pinned)
+	lines = slices.Concat(lines[:pinned], pager.View(scrolled, lines[pinned:]))
 	frame.Foot = cmp.Or(pager.Position(), foot)
 	return frame.Around(area, lines)
 }

@@ -86,12 +86,10 @@ func (h *historyView) arrange() {
 	if entry := h.current(); entry != nil && h.list.Cursor > 0 {
 		under = entry.Path
 	}
-	words := strings.Fields(strings.ToLower(h.filter))
 	h.shown = slices.Clone(h.all)
-	if len(words) > 0 {
+	if h.filter != "" {
 		h.shown = slices.DeleteFunc(h.shown, func(e *history.Entry) bool {
-			text := strings.ToLower(strings.Join([]string{e.Workflow, e.Subject, e.Backend, e.Device, e.Size, e.Settings, e.Status, filepath.Base(e.Path)}, " "))
-			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+			return !hasWords(strings.Join([]string{e.Workflow, e.Subject, e.Backend, e.Device, e.Size, e.Settings, e.Status, filepath.Base(e.Path)}, " "), h.filter)
 		})
 	}
 	slices.SortFunc(h.shown, func(a, b *history.Entry) int {
@@ -102,6 +100,12 @@ func (h *historyView) arrange() {
 		return cmp.Or(order, b.When.Compare(a.When), cmp.Compare(a.Path, b.Path))
 	})
 	h.list.Cursor = max(0, slices.IndexFunc(h.shown, func(e *history.Entry) bool { return e.Path == under }))
+}
+
+// hasWords reports whether the text has each of the filter's words, in any case.
+func hasWords(text, filter string) bool {
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(text, word) })
 }
 
 func (h *historyView) current() *history.Entry {

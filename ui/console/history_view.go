@@ -38,7 +38,7 @@ var columns = []column{
 		name: "when", width: 12, text: func(e *history.Entry) string { return e.When.Local().Format("Jan 02 15:04") },
 		order: func(a, b *history.Entry) int { return b.When.Compare(a.When) },
 	},
-	{name: "workflow", width: 9, text: func(e *history.Entry) string { return e.Workflow }},
+	{name: "workflow", width: 9, text: func(e *history.Entry) string { return strings.TrimSuffix(e.Workflow, "benchmark") }},
 	{name: "task or model", width: 8, grows: 2, text: func(e *history.Entry) string { return e.Subject }},
 	{
 		name: "size", width: 6, from: 66, right: true, text: func(e *history.Entry) string { return e.Size },
@@ -96,15 +96,20 @@ func (c column) cell(text string, width int) string {
 	return widget.Left(text, width) + " "
 }
 
+// sortLabel is a column's heading.
+func sortLabel(name string, sorted, reversed bool) string {
+	if !sorted {
+		return widget.Faint(name)
+	}
+	return widget.Bold(name + map[bool]string{false: "↓", true: "↑"}[reversed])
+}
+
 func (h *historyView) table(inside widget.Area) []string {
 	const gutter = 4
 	widths, heading := h.widths(inside.W-gutter), widget.Left("", inside.X+gutter)
 	for i, c := range columns {
-		if label := widget.Faint(c.name); widths[i] > 0 {
-			if i == h.sortedBy {
-				label = widget.Bold(c.name + map[bool]string{false: "↓", true: "↑"}[h.reversed])
-			}
-			h.app.addButton(&heading, inside.Y, c.cell(label, widths[i]), func() { h.sortBy(i) })
+		if widths[i] > 0 {
+			h.app.addButton(&heading, inside.Y, c.cell(sortLabel(c.name, i == h.sortedBy, h.reversed), widths[i]), func() { h.sortBy(i) })
 		}
 	}
 	_, rest := inside.Top(1)

@@ -23,7 +23,8 @@ func threeDigits(x float64) string { return fmt.Sprintf("%.3g", x) }
 func (d *dashboard) rows(area widget.Area) (rows []row) {
 	m := d.app.monitor
 	selection, _ := d.spec.Select()
-	steps := d.spec.Workflow != presets.Startup && (!presets.IsPeer(selection.Backend) || len(d.rates) > 0)
+	micro := d.spec.Workflow == presets.Microbenchmark
+	steps := d.spec.Workflow != presets.Startup && !micro && (!presets.IsPeer(selection.Backend) || len(d.rates) > 0)
 	if d.ended != nil {
 		rows = append(rows, d.resultRow(area))
 	}
@@ -36,6 +37,9 @@ func (d *dashboard) rows(area widget.Area) (rows []row) {
 	}
 	if len(d.parts) > 0 && (d.ended == nil || d.ended.result == nil) {
 		rows = append(rows, textRow(len(d.parts), area.H/3, d.partsPane()))
+	}
+	if len(d.timings.all) > 0 || micro && d.ended == nil && !presets.IsPeer(selection.Backend) {
+		rows = append(rows, d.timingsRow(area))
 	}
 	var reports output.Diagnostics
 	trace := d.live.Trace
@@ -61,6 +65,14 @@ func (d *dashboard) rows(area widget.Area) (rows []row) {
 		load.least = 12
 	}
 	return append(rows, load)
+}
+
+// timingsRow follows the run, and names the operation in progress.
+func (d *dashboard) timingsRow(area widget.Area) row {
+	if d.ended != nil {
+		return d.timings.row(area, "")
+	}
+	return d.timings.row(area, d.live.Operation)
 }
 
 func (d *dashboard) learning() engine.Learning {

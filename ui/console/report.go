@@ -82,7 +82,11 @@ func reportLines(r *evidence.Report, width int) []string {
 			sideTable[i] = slices.Delete(cells, 1, 2)
 		}
 	}
-	return slices.Concat(lines, tableLines(sideTable), tableLines(r.RunTable()))
+	lines = slices.Concat(lines, tableLines(sideTable), tableLines(r.RunTable()))
+	if len(r.Changes) > 0 {
+		lines = append(lines, tableLines(r.ChangeTable())...)
+	}
+	return lines
 }
 
 func shortMetric(metric string, value float64) string {

@@ -19,6 +19,8 @@ func (d *dashboard) resultRow(area widget.Area) row {
 			most = leastForOthers
 		} else if speed := d.result().Testspeed; speed != nil && len(speed.Trace)+len(speed.Diagnostics.Sections()) > 0 {
 			most = area.H / 2
+		} else if len(d.timings.all) > 0 {
+			most = area.H - d.timings.row(area, "").least
 		}
 		return textRow(len(all(area.Inside().W)), most, textPane("Result", 1, all))
 	}

@@ -66,7 +66,7 @@ func (d *dashboard) status(width int) string {
 		return widget.Bold(stage) + "  " + clock(elapsed)
 	}
 	counts := fmt.Sprintf(" %3.0f%%", 100*done)
-	if len(d.parts) == 0 {
+	if len(d.parts) == 0 && d.spec.Workflow != presets.Microbenchmark {
 		unit := map[bool]string{true: "iterations", false: "steps"}[d.spec.Workflow == presets.Training]
 		counts += fmt.Sprintf("  %s %s", humanize.Comma(d.live.Steps), unit)
 	}
