@@ -17,14 +17,11 @@ import (
 func (j microJob) assetConfig() assets.SceneConfig {
 	kinds := map[string]assets.Kind{presets.Articulation: assets.Articulation, presets.RigidObject: assets.RigidObject, presets.Collection: assets.Collection}
 	return assets.SceneConfig{
-		Kind: kinds[j.spec.Component], Worlds: j.spec.Size(), Bodies: j.Bodies, Joints: j.Joints, SkipShapeChecks: j.spec.NoShapeChecks,
+		Kind: kinds[j.spec.Component], Worlds: j.spec.Size(), Bodies: j.Bodies, Joints: j.Joints, Solver: solverOf(j.backend), SkipShapeChecks: j.spec.NoShapeChecks,
 	}
 }
 
 func (j microJob) checkAsset() error {
-	if j.backend != presets.DefaultBackend {
-		return fmt.Errorf("physics=%s is refused: no solver has a part in an asset's operations, so they run on %s", j.backend, presets.DefaultBackend)
-	}
 	if j.spec.Mode != presets.All && len(j.writerCases(nil)) == 0 {
 		return fmt.Errorf("--mode %s: no writer of %s takes two selectors", j.spec.Mode, j.spec.Component)
 	}

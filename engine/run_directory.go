@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -56,8 +57,8 @@ func (d *runDirectory) writeParams(name string, params map[string]any) error {
 	return output.WriteFile(filepath.Join(dir, name), text)
 }
 
-// log uses rsl_rl's tags.
-func (d *runDirectory) log(iteration int, r learn.Report, episodes learn.Episodes, frames int, collection, total time.Duration) error {
+// log uses rsl_rl's tags, beside the task's own metrics.
+func (d *runDirectory) log(iteration int, r learn.Report, episodes learn.Episodes, metrics map[string]float64, frames int, collection, total time.Duration) error {
 	scalars := map[string]float64{
 		"Loss/surrogate": r.Surrogate, "Loss/value": r.ValueLoss, "Loss/entropy": r.Entropy, "Loss/learning_rate": r.LearningRate,
 		"Policy/mean_std": r.MeanStd, "Perf/total_fps": float64(frames) / total.Seconds(),
@@ -67,6 +68,7 @@ func (d *runDirectory) log(iteration int, r learn.Report, episodes learn.Episode
 		scalars["Train/mean_reward"], scalars["Train/mean_episode_length"] = episodes.Reward.Mean, episodes.Length.Mean
 		scalars["Metrics/success_rate"] = episodes.Success
 	}
+	maps.Copy(scalars, metrics)
 	return d.events.Add(iteration, scalars)
 }
 

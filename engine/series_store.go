@@ -36,8 +36,8 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 		}
 		identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 		if selection, _ := s.spec.Select(); selection.Robot != "" {
-			robot, _ := os.ReadFile(selection.Robot) // the run reports one that cannot be read
-			identity += string(robot)
+			setup, _ := resolveTask(s.spec, selection) // the run reports a fault
+			identity += setup.modelHash
 		}
 	}
 	if model, err := mjcf.Compile(j.spec.Model); err == nil {

@@ -195,7 +195,8 @@ func (s *session) startupResult(setup taskSetup, env *tasks.Env) *output.Benchma
 	usage := s.watch.Snapshot()
 	extra := s.identify(setup.spec, env.Worlds)
 	ending := judge(extra, env.Worlds, physics.Totals{}, setup.task.PhysicsSteps(), nil)
-	extra.SetAll(map[string]any{"settings": setup.settings(), "cache": setup.spec.Cache})
+	setup.describe(extra)
+	extra.Set("cache", setup.spec.Cache)
 	if s.startedWarm() {
 		extra.Warn("the console holds the GPU's driver open, which shortens app_launch")
 	}

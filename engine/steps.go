@@ -65,7 +65,8 @@ func (t taskSetup) benchmark(s *session, worlds *physics.Worlds, m *measurement)
 	ending := judge(extra, worlds, m.before, (m.clock.taken-m.stepsBefore)*t.task.PhysicsSteps(), m.stopped)
 	m.clock.times.describe(extra)
 	noteEnergy(extra, m.usage, frames, m.iterations)
-	extra.SetAll(map[string]any{"settings": t.settings(), "window_s": t.spec.Duration.Seconds()})
+	t.describe(extra)
+	extra.Set("window_s", t.spec.Duration.Seconds())
 	b := output.NewBenchmark(string(t.spec.Workflow), t.runRecord(s.start, ending.status), s.machine(), m.usage, extra)
 	b.SetRuntime(output.Runtime{
 		Startup: output.StartupTimes{

@@ -39,6 +39,7 @@ type taskSetup struct {
 	task       tasks.Task
 	envs       int
 	actions    int
+	modelHash  string
 	configTime time.Duration
 }
 
@@ -48,6 +49,14 @@ func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, err
 	task, err := tasks.Find(spec.Task)
 	if err != nil {
 		return taskSetup{}, err
+	}
+	if spec.Workflow == presets.Play {
+		task = task.ForPlay()
+	}
+	if selection.Robot != "" {
+		if task, err = task.WithRobot(selection.Robot); err != nil {
+			return taskSetup{}, err
+		}
 	}
 	for _, name := range selection.Presets {
 		if task, err = task.WithPreset(name); err != nil {
@@ -64,7 +73,7 @@ func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, err
 	if err != nil {
 		return taskSetup{}, err
 	}
-	return taskSetup{spec, selection, task, cmp.Or(spec.Size(), task.DefaultEnvs()), len(model.Actuators), time.Since(start)}, nil
+	return taskSetup{spec, selection, task, cmp.Or(spec.Size(), task.DefaultEnvs()), len(model.Actuators), model.Hash, time.Since(start)}, nil
 }
 
 func (t taskSetup) folders() []string { return []string{t.spec.OutputPath} }
@@ -73,15 +82,18 @@ func (t taskSetup) config() tasks.Config {
 	return tasks.Config{Envs: t.envs, Seed: uint64(t.spec.Seed), Split: t.spec.MeasureSyncStep}
 }
 
-// settings spells out all that shapes the work, apart from its size.
-func (t taskSetup) settings() string {
+// describe spells out all that shapes the work, apart from its size.
+func (t taskSetup) describe(extra output.Extra) {
 	var pairs []string
 	for _, key := range slices.Sorted(maps.Keys(t.task.Settings)) {
 		if key != "scene.num_envs" {
 			pairs = append(pairs, fmt.Sprintf("%s=%v", key, t.task.Settings[key]))
 		}
 	}
-	return strings.Join(pairs, " ")
+	extra.Set("settings", strings.Join(pairs, " "))
+	if t.task.TakesRobotFile {
+		extra.Set("robot", t.task.RobotName())
+	}
 }
 
 // withEnvironment builds and resets the environments for work, which is told how long they took

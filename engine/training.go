@@ -46,6 +46,7 @@ func (j trainingJob) folders() []string { return []string{j.spec.OutputPath, j.e
 // training is a run in progress.
 type training struct {
 	trainingJob
+	env *tasks.Env
 	measurement
 	session   *session
 	trainer   *learn.Trainer
@@ -65,7 +66,7 @@ var errConverged = errors.New("converged")
 
 func (j trainingJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	return j.withEnvironment(ctx, events, func(s *session, env *tasks.Env, creation time.Duration) (result *Result, err error) {
-		t := &training{trainingJob: j, session: s, iteration: -1, measurement: measurement{
+		t := &training{trainingJob: j, env: env, session: s, iteration: -1, measurement: measurement{
 			clock: j.newStepClock(s, env, env.Worlds), iterations: newStepTimes(), collections: newStepTimes(), stepsEach: j.recipe.Rollout, creation: creation,
 		}}
 		if t.trainer, err = learn.NewTrainer(ctx, s.device, environmentOf(env), j.recipe, uint64(j.spec.Seed)); err != nil {
@@ -85,11 +86,11 @@ func (j trainingJob) run(ctx context.Context, events *mailbox) (*Result, error) 
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, t.directory.close()) }()
-		return t.train(ctx, env)
+		return t.train(ctx)
 	})
 }
 
-func (t *training) train(ctx context.Context, env *tasks.Env) (*Result, error) {
+func (t *training) train(ctx context.Context) (*Result, error) {
 	finishRecording := t.session.record()
 	t.stopped = t.session.repeat(ctx, Measuring, t.envs*t.stepsEach, window{steps: t.budget}, t.iterate)
 	if t.usage = finishRecording(); errors.Is(t.stopped, errConverged) {
@@ -110,7 +111,7 @@ func (t *training) train(ctx context.Context, env *tasks.Env) (*Result, error) {
 	if t.clock.times.count() == 0 {
 		return nil, errors.Join(t.stopped, saveErr)
 	}
-	b, err := t.benchmark(t.session, env.Worlds, &t.measurement)
+	b, err := t.benchmark(t.session, t.env.Worlds, &t.measurement)
 	t.describePolicy(b, checkpoint)
 	t.describeLearning(b)
 	result, err := t.save(b, errors.Join(err, saveErr))
@@ -151,7 +152,8 @@ var errUnstable = errors.New("the losses or the rewards became NaN or infinite")
 func (t *training) log(collection, total time.Duration) error {
 	report, reportErr := t.trainer.Report()
 	episodes, err := t.trainer.Episodes()
-	if err = errors.Join(reportErr, err); err != nil {
+	metrics, metricsErr := t.env.Metrics()
+	if err = errors.Join(reportErr, err, metricsErr); err != nil {
 		return err
 	}
 	if !finite(report.Surrogate, report.ValueLoss, report.MeanStd, episodes.Reward.Mean) {
@@ -161,7 +163,7 @@ func (t *training) log(collection, total time.Duration) error {
 		episodes = t.takeEpisodes(episodes)
 	}
 	t.session.progress.learned(t.latest)
-	if err := t.directory.log(t.iteration, report, episodes, t.envs*t.stepsEach, collection, total); err != nil {
+	if err := t.directory.log(t.iteration, report, episodes, metrics, t.envs*t.stepsEach, collection, total); err != nil {
 		return err
 	}
 	if t.iteration%t.recipe.SaveInterval == 0 {

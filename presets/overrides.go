@@ -15,7 +15,7 @@ func (s *Spec) Override(argument string) error {
 		return fmt.Errorf("%q is not an override; those are %s", argument, overrideForms)
 	}
 	if argument == "robot=" {
-		return errors.New("robot= needs a file")
+		return errors.New("robot= needs the path of an MJCF file")
 	}
 	if s.Workflow == Testspeed && strings.HasPrefix(argument, "opt.") {
 		return s.Set("override", argument)

@@ -82,7 +82,7 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 func taskList() string {
 	var list strings.Builder
 	for _, task := range engine.Tasks() {
-		fmt.Fprintf(&list, "\n  %-23s %s", task.ID, task.Summary)
+		fmt.Fprintf(&list, "\n  %-24s %s", task.ID, task.Summary)
 	}
 	return list.String()
 }
