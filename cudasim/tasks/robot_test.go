@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,11 +70,8 @@ func TestUnitreesFileRuns(t *testing.T) {
 		stepRandomly(t, given, 1)
 		simtest.Near(t, "positions", read(t, given.Qpos)[:36], read(t, own.Qpos)[:36], 1e-3)
 		stepRandomly(t, given, 200)
-		totals, err := given.Totals()
-		metrics, metricsErr := given.Metrics()
-		simtest.Must(t, errors.Join(err, metricsErr))
-		if totals.Diverged > 0 || metrics["Episode_Termination/base_contact"] != 1 {
-			t.Errorf("%+v, %v", totals, metrics)
+		if metrics := soundMetrics(t, given); metrics["Episode_Termination/base_contact"] != 1 {
+			t.Error(metrics)
 		}
 	})
 }

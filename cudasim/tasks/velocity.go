@@ -76,7 +76,7 @@ func (t Task) metrics() (tags []string) {
 		}
 	}
 	return append(tags, "Metrics/base_velocity/error_vel_xy", "Metrics/base_velocity/error_vel_yaw",
-		"Episode_Termination/base_contact", "Episode_Termination/time_out")
+		"Episode_Termination/base_contact", "Episode_Termination/runaway", "Episode_Termination/time_out")
 }
 
 func (t Task) writeGait(h *device.Header, model *mjcf.Model) {

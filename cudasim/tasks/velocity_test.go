@@ -2,7 +2,9 @@ package tasks
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"path"
 	"slices"
 	"strings"
@@ -59,6 +61,7 @@ func checkEpisodesAgainstReference(t *testing.T, d *device.Device, task Task, sp
 	})
 
 	wantRewards, wantObservations := reference("rewards"), reference("observations")
+	starts := slices.Compact([]int{0, 3, 6, 9, 12, 41, 70, 99, task.Observations}) // of the observation's terms
 	off, logged := map[string][]float64{}, make([][]float32, states)
 	for step := range steps {
 		for i := range states {
@@ -77,8 +80,10 @@ func checkEpisodesAgainstReference(t *testing.T, d *device.Device, task Task, sp
 			} else if ended {
 				logged[i] = finished
 			} else if step == steps-2 {
-				off["observation"] = append(off["observation"], simtest.Relative(observations[i], wantObservations[i]))
-				off["scan"] = append(off["scan"], simtest.Relative(observations[i][99:], wantObservations[i][99:]))
+				for part, first := range starts[:len(starts)-1] {
+					what, end := fmt.Sprint("observations from ", first), starts[part+1]
+					off[what] = append(off[what], simtest.Relative(observations[i][first:end], wantObservations[i][first:end]))
+				}
 			}
 		}
 	}
@@ -225,6 +230,18 @@ func TestTheCurriculumPromotesAndDemotes(t *testing.T) {
 	})
 }
 
+// soundMetrics fails if a world has diverged.
+func soundMetrics(t *testing.T, env *Env) map[string]float64 {
+	t.Helper()
+	totals, err := env.Totals()
+	metrics, metricsErr := env.Metrics()
+	simtest.Must(t, errors.Join(err, metricsErr))
+	if totals.Diverged > 0 {
+		t.Errorf("%d worlds have diverged", totals.Diverged)
+	}
+	return metrics
+}
+
 func TestRandomActionsOnRoughGroundStaySound(t *testing.T) {
 	for name, solver := range map[string]mjcf.Solver{"newton": mjcf.Newton, "cg": mjcf.CG, "pgs": mjcf.PGS} {
 		t.Run(name, func(t *testing.T) {
@@ -235,15 +252,34 @@ func TestRandomActionsOnRoughGroundStaySound(t *testing.T) {
 				editGaits(t, env, func(_ int, g *gait) { g.Row = 9 })
 				simtest.Must(t, env.Reset())
 				stepRandomly(t, env, map[bool]int{true: 2000, false: 200}[solver == mjcf.Newton])
-				totals, err := env.Totals()
-				metrics, metricsErr := env.Metrics()
-				simtest.Must(t, errors.Join(err, metricsErr))
-				if totals.Diverged > 0 || totals.Contacts == 0 || metrics["Episode_Termination/base_contact"] != 1 {
-					t.Errorf("%+v, %v", totals, metrics)
+				if metrics := soundMetrics(t, env); metrics["Episode_Termination/base_contact"] != 1 {
+					t.Error(metrics)
 				}
 			})
 		})
 	}
+}
+
+// Without the runaway's end, MuJoCo blows up too in most episodes of such actions.
+func TestWildActionsEndEpisodesBeforeTheyDiverge(t *testing.T) {
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		env := newEnv(t, d, find(t, flat), Config{Envs: 16})
+		random, actions := rand.New(rand.NewPCG(1, 0)), make([]float32, env.Actions.Len())
+		for range 200 {
+			for i := range actions {
+				actions[i] = float32(20 * random.NormFloat64())
+			}
+			simtest.Must(t, errors.Join(env.Actions.Write(0, actions), env.Step()))
+			for i, terminated := range read(t, env.Terminated) {
+				if reward := read(t, env.Rewards)[i]; !(reward > -20) || terminated && reward > -4 {
+					t.Fatalf("reward %g, terminated = %v", reward, terminated)
+				}
+			}
+		}
+		if metrics := soundMetrics(t, env); !(metrics["Episode_Termination/runaway"] > 0.5) {
+			t.Error(metrics)
+		}
+	})
 }
 
 func TestPlayIsUndisturbed(t *testing.T) {

@@ -108,7 +108,7 @@ class Episode:
             before = data.qvel[6:].copy()
             mujoco.mj_step(model, data)
             self.sense_contacts()
-        torques, accelerations = data.actuator_force.copy(), (data.qvel[6:] - before) / DT
+        torques, accelerations = data.qfrc_actuator[6:].copy(), (data.qvel[6:] - before) / DT
         for stage in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_comVel):
             stage(model, data)
         pelvis, command = data.body("pelvis"), np.array([goal.x, goal.y])

@@ -2,13 +2,14 @@
 <mujoco model="g1">
   <option timestep="0.005" integrator="implicitfast"/>
   <default>
-    <position kv="5" forcerange="-300 300"/>
+    <position kv="5"/>
     <default class="strong"><position kp="200"/></default>
     <default class="hip"><position kp="150"/></default>
-    <default class="ankle"><position kp="20" kv="2" forcerange="-20 20"/></default>
+    <default class="ankle"><position kp="20" kv="2"/></default>
     <default class="arm"><position kp="40" kv="10"/></default>
     <default class="robot">
-      <joint armature="0.01"/>
+      <!-- Joints limit the effort, since a servo at a limit of its own loses its implicit damping. -->
+      <joint armature="0.01" actuatorfrcrange="-300 300"/>
       <default class="roll"><joint axis="1 0 0"/></default>
       <default class="pitch"><joint axis="0 1 0"/></default>
       <default class="yaw"><joint axis="0 0 1"/></default>
@@ -40,10 +41,10 @@
               <inertial mass="1.932" pos="0.005 0.004 -0.121" diaginertia="0.0113 0.0113 0.00152"/>
               <geom size="0.035" fromto="0 0 0 0 0 -0.28"/>
               <body name="left_ankle_pitch_link" pos="0 -0.0001 -0.3">
-                <joint name="left_ankle_pitch_joint" class="pitch" range="-50 30"/>
+                <joint name="left_ankle_pitch_joint" class="pitch" range="-50 30" actuatorfrcrange="-20 20"/>
                 <inertial mass="0.074" pos="-0.007 0 0.011" diaginertia="0.0000084 0.0000189 0.0000126"/>
                 <body name="left_ankle_roll_link" pos="0 0 -0.0176">
-                  <joint name="left_ankle_roll_joint" class="roll" range="-15 15"/>
+                  <joint name="left_ankle_roll_joint" class="roll" range="-15 15" actuatorfrcrange="-20 20"/>
                   <inertial mass="0.608" pos="0.027 0 -0.016" diaginertia="0.000223 0.00162 0.00167"/>
                   <geom class="solid" size="0.02" fromto="-0.05 0.024 -0.015 0.125 0.024 -0.015"/>
                   <geom class="solid" size="0.02" fromto="-0.05 -0.024 -0.015 0.125 -0.024 -0.015"/>
@@ -69,10 +70,10 @@
               <inertial mass="1.932" pos="0.005 -0.004 -0.121" diaginertia="0.0113 0.0113 0.00152"/>
               <geom size="0.035" fromto="0 0 0 0 0 -0.28"/>
               <body name="right_ankle_pitch_link" pos="0 0.0001 -0.3">
-                <joint name="right_ankle_pitch_joint" class="pitch" range="-50 30"/>
+                <joint name="right_ankle_pitch_joint" class="pitch" range="-50 30" actuatorfrcrange="-20 20"/>
                 <inertial mass="0.074" pos="-0.007 0 0.011" diaginertia="0.0000084 0.0000189 0.0000126"/>
                 <body name="right_ankle_roll_link" pos="0 0 -0.0176">
-                  <joint name="right_ankle_roll_joint" class="roll" range="-15 15"/>
+                  <joint name="right_ankle_roll_joint" class="roll" range="-15 15" actuatorfrcrange="-20 20"/>
                   <inertial mass="0.608" pos="0.027 0 -0.016" diaginertia="0.000223 0.00162 0.00167"/>
                   <geom class="solid" size="0.02" fromto="-0.05 0.024 -0.015 0.125 0.024 -0.015"/>
                   <geom class="solid" size="0.02" fromto="-0.05 -0.024 -0.015 0.125 -0.024 -0.015"/>

@@ -82,7 +82,7 @@ FN void judgeContacts(const World& w, const Environment& env, const Gait& gait, 
   bool striding = (left.contact > 0) != (right.contact > 0) && length(commandOf(gait)) > SLOWEST_WALK;
   terms[FEET_AIR_TIME] = striding ? lesser(lesser(left.contact + right.contact, left.air + right.air), LONGEST_STRIDE_TIME) : 0;
   terms[FEET_SLIDE] = slide(LEFT_FOOT) + slide(RIGHT_FOOT);
-  terms[TERMINATION_PENALTY] = terms[BASE_CONTACT] = touches(TORSO);
+  terms[BASE_CONTACT] = touches(TORSO);
 }
 
 // Rewards are logged for each second of a whole episode, and errors for each step that was taken.
@@ -98,8 +98,9 @@ FN void logEpisode(const Environment& env, const Gait& gait, const Terms& sums) 
 
 // Weighs a step's terms, and adds them to the episode's.
 FN Outcome settle(const World& w, const Environment& env, Gait& gait, Terms& terms) {
-  Outcome outcome = {0, terms[BASE_CONTACT] > 0};
+  Outcome outcome = {0, terms[BASE_CONTACT] + terms[RUNAWAY] > 0};
   bool ended = outcome.terminated || terms[TIME_OUT] > 0;
+  terms[TERMINATION_PENALTY] = outcome.terminated;
   UNROLL for (int k = 0; k < REWARD_TERMS; k++) terms[k] *= CONTROL_PERIOD * rewardTerms.weight[k], outcome.reward += terms[k];
   UNROLL for (int k = 0; k < METRICS; k++) runningSums(env)[k] = terms[k] += runningSums(env)[k];
   gait.steps++;
@@ -109,18 +110,25 @@ FN Outcome settle(const World& w, const Environment& env, Gait& gait, Terms& ter
   return outcome;
 }
 
+FN bool runsAway(const World& w) {
+  bool fast = false;
+  each<NV>([&](Item dof) { fast |= fabs(w.qvel[dof]) > RUNAWAY_SPEED; });
+  return team::any(fast);
+}
+
 FN Outcome judge(World& w, const Environment& env, bool timedOut) {
-  kinematics(w);
-  propagateState(w);
   Terms terms = {};
   terms[TIME_OUT] = timedOut;
-  judgeJoints(w, env, terms);
-  Outcome outcome = {};
-  if (team::leader()) {
-    judgeRoot(w, gaitOf(env), terms);
-    judgeContacts(w, env, gaitOf(env), terms);
-    outcome = settle(w, env, gaitOf(env), terms);
+  // A runaway earns the penalty alone, as its other terms would swamp a whole rollout's.
+  if (runsAway(w)) {
+    terms[RUNAWAY] = 1;
+  } else {
+    kinematics(w);
+    propagateState(w);
+    judgeJoints(w, env, terms);
+    if (team::leader()) judgeRoot(w, gaitOf(env), terms), judgeContacts(w, env, gaitOf(env), terms);
   }
+  Outcome outcome = team::leader() ? settle(w, env, gaitOf(env), terms) : Outcome{};
   team::sync();
   return {team::broadcast(outcome.reward, 0), team::any(outcome.terminated)};
 }
