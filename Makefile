@@ -7,7 +7,7 @@ export RAPID_SEED ?= 1
 # A Python with MuJoCo 3.12 and PyTorch, for the reference values and the CPU benchmark.
 PYTHON ?= python3
 
-.PHONY: build run test lint bench reference external-reference learn-reference sanitize
+.PHONY: build run test lanes lint bench reference external-reference learn-reference sanitize
 
 build:
 	go build -buildvcs=auto -o bin/simbench .
@@ -17,6 +17,11 @@ run: build
 
 test:
 	go test -timeout 30m ./...
+
+# The CPU runs a GPU's teams, lane by lane. MODELS=. takes every model.
+MODELS ?= ^(ant|crowd|rigged_implicit|terrain)$$
+lanes:
+	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu' ./cudasim/physics
 
 lint:
 	golangci-lint run

@@ -11,21 +11,33 @@ const (
 	spanning = -2
 )
 
+// MaxTreeDofs limits the degrees of freedom of one tree, whose matrix is dense.
+const MaxTreeDofs = 256
+
 // Up to this many dofs, one matrix is quicker than iterating over the contacts between several.
 const mostInOneBlock = 48
 
-// addBlocks packs the trees in order, into blocks of a warp's worth or of the largest tree's size.
-func (p *Plan) addBlocks(room int) {
+// blockRoom is how many dofs of small trees share a block: a warp has lanes to fill, and the CPU has none.
+func (p *Plan) blockRoom(onGPU bool) int {
+	switch {
+	case len(p.dofs) <= mostInOneBlock:
+		return mostInOneBlock
+	case onGPU:
+		return device.WarpSize
+	default:
+		return 1
+	}
+}
+
+// addBlocks packs the trees in order, into blocks with this much room or the largest tree's.
+func (p *Plan) addBlocks(room int) error {
 	var trees []block
 	largest := 0
 	for first := 0; first < len(p.dofs); first = p.dofs[first].SubtreeEnd {
 		trees = append(trees, block{first, p.dofs[first].SubtreeEnd - first})
-		largest = max(largest, trees[len(trees)-1].Count)
-	}
-	if room == 0 {
-		room = device.WarpSize
-		if len(p.dofs) <= mostInOneBlock {
-			room = mostInOneBlock
+		if largest = max(largest, trees[len(trees)-1].Count); largest > MaxTreeDofs {
+			root := &p.model.Joints[p.model.Dofs[first].Joint]
+			return root.Source.Errorf("the tree under this joint has %d degrees of freedom, more than the limit of %d", largest, MaxTreeDofs)
 		}
 	}
 	for _, t := range trees {
@@ -38,6 +50,7 @@ func (p *Plan) addBlocks(room int) {
 			p.links[d.Link].Block = len(p.blocks) - 1
 		}
 	}
+	return nil
 }
 
 func (p *Plan) blockDofs() (most int) {

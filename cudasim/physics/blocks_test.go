@@ -4,10 +4,13 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/internal/simtest"
+	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
 // On a GPU, four teams' workspaces outgrow shared memory, and each team takes several worlds.
@@ -46,4 +49,20 @@ func TestAHundredBodiesSettleInAHeap(t *testing.T) {
 		}
 		simtest.MostlyBelow(t, "speed", speeds, 0.02, 0.3)
 	})
+}
+
+func TestSizesPastTheEnginesLimitsAreRefused(t *testing.T) {
+	const links, welds = MaxTreeDofs/3 + 1, MaxStoredRows/6 + 1
+	for want, text := range map[string]string{
+		"m.xml:2: the tree under this joint has 258 degrees of freedom": "<worldbody>\n" +
+			strings.Repeat("<body pos='1 0 0'><joint type='ball'/><geom size='1' contype='0'/>", links) + strings.Repeat("</body>", links) + "</worldbody>",
+		"m.xml:2: equalities and tendons need more than the limit": "<worldbody><body name='b'><freejoint/><geom size='1'/></body></worldbody>\n" +
+			"<equality>" + strings.Repeat("<weld body1='b'/>", welds) + "</equality>",
+	} {
+		model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte("<mujoco>" + text + "</mujoco>")}}, "m.xml")
+		simtest.Must(t, err)
+		if _, err := NewPlan(model, true, Tuning{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }

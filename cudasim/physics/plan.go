@@ -54,7 +54,9 @@ func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning) (*Plan, error) {
 	}
 	p := &Plan{model: model, tree: newTree(model), constraintPlan: constraintPlan{softnessRows: map[mjcf.Softness]int{}}}
 	p.addDofs()
-	p.addBlocks(tuning.BlockDofs)
+	if err := p.addBlocks(cmp.Or(tuning.BlockDofs, p.blockRoom(onGPU))); err != nil {
+		return nil, err
+	}
 	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors} {
 		if err := add(); err != nil {
 			return nil, err

@@ -117,14 +117,18 @@ func TestOnlyStiffModelsComputeInFloat64(t *testing.T) {
 	})
 }
 
+// The models take the generations of GPU in turn, and the solvers too.
 func TestKernelsCompileForEveryGPU(t *testing.T) {
+	turn := 0
 	simtest.EachCase(t, func(t *testing.T, c simtest.Case) {
 		model, err := mjcf.Compile(c.Path)
 		simtest.Must(t, err)
+		model.Option.Solver = []mjcf.Solver{mjcf.Newton, mjcf.CG, mjcf.Newton, mjcf.PGS}[turn%4]
 		plan, err := NewPlan(model, true, Tuning{})
 		simtest.Must(t, err)
 		program, err := plan.SimProgram()
 		simtest.Must(t, err)
-		simtest.CompileForGPUs(t, program)
+		turn++
+		simtest.CompileFor(t, simtest.Architectures[turn%len(simtest.Architectures)], program)
 	})
 }

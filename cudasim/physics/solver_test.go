@@ -2,6 +2,7 @@ package physics
 
 import (
 	"testing"
+	"testing/fstest"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/internal/simtest"
@@ -29,4 +30,24 @@ func TestEverySolverAgreesWithMuJoCo(t *testing.T) {
 			})
 		}
 	}
+}
+
+// The pyramid's rows of such a contact are so stiff that float32 would lose the mass beside them.
+func TestNearlyFrictionlessBoxesSlideOnAsCoulombSays(t *testing.T) {
+	model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(`<mujoco><default><geom friction="0.001"/></default><worldbody>
+		<geom type="plane" size="1 1 1"/>
+		<body pos="0 0 0.1"><freejoint/><geom type="box" size="0.3 0.3 0.1"/></body>
+		<body pos="0 0 0.26"><freejoint/><geom type="box" size="0.05 0.05 0.05"/></body>
+		</worldbody><keyframe><key qvel="1 0 0 0 0 0 1 0 0 0 0 0"/></keyframe></mujoco>`)}}, "m.xml")
+	simtest.Must(t, err)
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		sim, err := New(t.Context(), d, model, Config{Worlds: 1})
+		simtest.Must(t, err)
+		simtest.Close(t, sim)
+		simtest.Must(t, sim.SetAll(model.Keyframes[0]))
+		stepTimes(t, sim, 500)
+		qpos, qvel := read(t, sim.Qpos), read(t, sim.Qvel)
+		simtest.Near(t, "speeds after a second", []float32{qvel[0], qvel[6]}, []float32{1 - 0.001*9.81, 1 - 0.001*9.81}, 2e-3)
+		simtest.Near(t, "heights", []float32{qpos[2], qpos[9]}, []float32{0.1, 0.25}, 1e-3)
+	})
 }

@@ -34,6 +34,7 @@ const (
 	g1Rough  = "mjwarp_g1/scene_hfield.xml"
 	three    = "mjwarp_humanoid/three_humanoids.xml"
 	panda    = "mjwarp_panda/scene.xml"
+	heap     = "cudasim/testdata/large/heap.xml"
 )
 
 type row struct {
@@ -61,6 +62,7 @@ func rows() []row {
 		{"testspeed G1 height field, replay", testspeed(rate, g1Rough, dance), output.Scaled, 2.2e6, 4.4e6, 1.08e6},
 		{"testspeed three humanoids", testspeed(rate, three), output.Scaled, 1.7e6, 3.4e6, 0.857e6},
 		{"testspeed Panda, 32,768 worlds", testspeed(rate, panda, "--nworld=32768", "--noise_std=0"), output.Scaled, 47e6, 100e6, 19.5e6},
+		{"testspeed heap of 100 bodies, 1,024 worlds", testspeed(rate, heap, "--nworld=1024", "--nstep=200"), output.Scaled, 0, 0, 0},
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
@@ -150,7 +152,12 @@ func run(environment []string, program string, args ...string) ([]byte, error) {
 	return text, err
 }
 
-func modelPath(model string) string { return filepath.Join(*shared, "models", model) }
+func modelPath(model string) string {
+	if strings.HasPrefix(model, "cudasim/") { // the project's own
+		return model
+	}
+	return filepath.Join(*shared, "models", model)
+}
 
 func testspeedKey(environment []string, key, model string, args ...string) (float64, error) {
 	text, err := run(environment, *simbench, append([]string{"testspeed", modelPath(model), "--format=json"}, args...)...)

@@ -50,21 +50,29 @@ func EachDevice(t *testing.T, test func(t *testing.T, d *device.Device)) {
 	}
 }
 
-// CompileForGPUs compiles a program for each supported generation of GPU. Without NVRTC it skips,
-// unless SIMBENCH_NVRTC names one.
+// Architectures has one of each supported generation of GPU.
+var Architectures = []int{80, 90, 120}
+
+// CompileForGPUs compiles a program for all Architectures.
 func CompileForGPUs(t *testing.T, program device.Program) {
 	t.Helper()
-	for _, architecture := range []int{80, 90, 120} {
-		nvrtc, err := device.FindNVRTC(13, architecture)
-		if err != nil && os.Getenv("SIMBENCH_NVRTC") == "" {
-			t.Skip("no NVRTC")
-		}
-		Must(t, err)
-		_, log, err := nvrtc.Compile(program)
-		Must(t, err)
-		if strings.Contains(log, "warning") {
-			t.Errorf("sm_%d: %s", architecture, log)
-		}
+	for _, architecture := range Architectures {
+		CompileFor(t, architecture, program)
+	}
+}
+
+// CompileFor fails on a warning too. Without NVRTC it skips, unless SIMBENCH_NVRTC names one.
+func CompileFor(t *testing.T, architecture int, program device.Program) {
+	t.Helper()
+	nvrtc, err := device.FindNVRTC(13, architecture)
+	if err != nil && os.Getenv("SIMBENCH_NVRTC") == "" {
+		t.Skip("no NVRTC")
+	}
+	Must(t, err)
+	_, log, err := nvrtc.Compile(program)
+	Must(t, err)
+	if strings.Contains(log, "warning") {
+		t.Errorf("sm_%d: %s", architecture, log)
 	}
 }
 

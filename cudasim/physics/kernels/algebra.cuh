@@ -132,3 +132,7 @@ FN Spatial operator*(Inertia i, Spatial m) {
 // The k-th number of a struct of reals, for work that is shared out by component.
 template <class T>
 FN real& component(T& value, int k) { return reinterpret_cast<real*>(&value)[k]; }
+
+// The same for a value in registers, which an index would drive out of them.
+FN real pick(Vec3 a, int k) { return k == 0 ? a.x : k == 1 ? a.y : a.z; }
+FN real pick(Spatial a, int k) { return k < 3 ? pick(a.angular, k) : pick(a.linear, k - 3); }

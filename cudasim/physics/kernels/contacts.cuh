@@ -57,6 +57,12 @@ FN Coords motionAt(const World& w, const Contact& contact, int link, Spatial mot
   return coords(isAngular(contact) ? motion.angular : pointVelocity(motion, fromTreeOrigin(w, link, contact.position)), motion.angular);
 }
 
+// A force at the contact, as one of the link's spatial vectors.
+FN Spatial wrenchAt(const World& w, const Contact& contact, int link, Coords force) {
+  Vec3 linear = force.linear();
+  return isAngular(contact) ? Spatial{linear, {}} : Spatial{addCross(force.angular(), fromTreeOrigin(w, link, contact.position), linear), linear};
+}
+
 // How the contact's second link moves against its first, in the world's axes.
 FN Coords relativeMotion(const World& w, const Contact& contact, Spatial first, Spatial second) {
   return ONE_TREE ? motionAt(w, contact, 1, second + -1 * first)

@@ -60,11 +60,8 @@ FN void gatherForces(World& w, const ContactList& contacts, Wanted wanted, OfCon
     team::sync();
     contacts.inTurnIf(0, contacts.count, [&](const Contact& contact) { return wanted(blockOf(contact)); }, [&](const Contact& contact) {
       Coords force = ofContact(contact);
-      each<6>([&](Item k) {
-        Spatial unit = {{real(k == 0), real(k == 1), real(k == 2)}, {real(k == 3), real(k == 4), real(k == 5)}};
-        component(wrenches[contact.first], k) -= dot(motionAt(w, contact, contact.first, unit), force);
-        component(wrenches[contact.second], k) += dot(motionAt(w, contact, contact.second, unit), force);
-      });
+      Spatial onFirst = wrenchAt(w, contact, contact.first, force), onSecond = wrenchAt(w, contact, contact.second, force);
+      each<6>([&](Item k) { component(wrenches[contact.first], k) -= pick(onFirst, k), component(wrenches[contact.second], k) += pick(onSecond, k); });
     });
     team::sync();
     sumUp<6>([&](int link, int k) -> real& { return component(wrenches[link], k); });
