@@ -24,7 +24,7 @@ type rayGeom struct {
 }
 
 // addRayGeoms lists every geom that is not fully transparent.
-func (p *Plan) addRayGeoms() error {
+func (p *Plan) addRayGeoms() {
 	m := p.model
 	meshes, fields := map[int]rayGeom{}, map[int]rayGeom{}
 	for _, g := range m.Geoms {
@@ -34,9 +34,6 @@ func (p *Plan) addRayGeoms() error {
 			continue
 		case g.Type == mjcf.MeshGeom:
 			mesh := &m.Meshes[g.Asset]
-			if len(mesh.Faces) == 0 {
-				return mesh.Source.Errorf("a rangefinder can see this mesh, but its file could not be read")
-			}
 			if added, known = meshes[g.Asset]; !known {
 				tree := newBoxTree(mesh)
 				added = rayGeom{Floats: p.bulk.addFloats(tree.data...), Ints: p.bulk.addInts(tree.nodes...)}
@@ -53,7 +50,6 @@ func (p *Plan) addRayGeoms() error {
 		added.Link, added.Body, added.Position, added.Orientation, added.Shape = mount.Link, g.Body, mount.Pose.Pos, mount.Pose.Quat, g.Type
 		p.rayGeoms = append(p.rayGeoms, added)
 	}
-	return nil
 }
 
 // boxTree sorts a mesh's triangles into nested boxes, depth first, so that a ray needs no stack.

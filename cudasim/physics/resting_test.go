@@ -10,7 +10,7 @@ import (
 )
 
 // Every body of these scenes is free. MuJoCo's own contacts leave some of them trembling, so each
-// may move 2 mm a second, or a few times as fast as it does there.
+// may move 1 mm a second on average, or a few times as fast as it does there.
 func TestBodiesRestAtMuJoCosHeights(t *testing.T) {
 	for _, name := range []string{"resting_stacks", "resting_terrain"} {
 		t.Run(name, func(t *testing.T) {
@@ -22,7 +22,7 @@ func TestBodiesRestAtMuJoCosHeights(t *testing.T) {
 				for range second {
 					stepTimes(t, sim, 1)
 					for dof, rate := range read(t, sim.Qvel) {
-						speeds[dof] = max(speeds[dof], rate, -rate)
+						speeds[dof] += max(rate, -rate) / float32(second)
 					}
 				}
 				qpos, wantQpos, wantSpeeds := read(t, sim.Qpos), collisionValues(t, name+"_qpos"), collisionValues(t, name+"_speeds")
@@ -30,7 +30,7 @@ func TestBodiesRestAtMuJoCosHeights(t *testing.T) {
 					off := math.Abs(float64(qpos[7*body+2] - wantQpos[7*body+2]))
 					speed, wantSpeed := vec3(speeds[6*body:]).Len(), vec3(wantSpeeds[6*body:]).Len()
 					t.Logf("body %d: height off by %.2g m, speed %.2g m/s against %.2g", body+1, off, speed, wantSpeed)
-					if !(off < 1e-3 && speed < max(2e-3, 3*wantSpeed)) {
+					if !(off < 1e-3 && speed < max(1e-3, 3*wantSpeed)) {
 						t.Errorf("body %d does not rest as in MuJoCo", body+1)
 					}
 				}

@@ -120,7 +120,8 @@ func (p *Plan) addSensors() error {
 	if len(p.sensors[ofRange]) == 0 {
 		return nil
 	}
-	return p.addRayGeoms()
+	p.addRayGeoms()
+	return nil
 }
 
 func (p *Plan) newSensor(s mjcf.Sensor) sensor {

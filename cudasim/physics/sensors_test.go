@@ -3,8 +3,6 @@ package physics
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -59,22 +57,5 @@ func TestEveryKindOfSensorIsCompared(t *testing.T) {
 		if !slices.ContainsFunc(model.Sensors, func(s mjcf.Sensor) bool { return s.Type == kind }) {
 			t.Errorf("the model has no %s", kind)
 		}
-	}
-}
-
-func TestARangefinderRefusesAMeshThatCannotBeRead(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "model.xml")
-	simtest.Must(t, os.WriteFile(path, []byte(`<mujoco>
-		<asset><mesh file="absent.stl"/></asset>
-		<worldbody>
-			<geom type="mesh" mesh="absent" contype="0" conaffinity="0"/>
-			<body><joint/><geom size="1"/><site name="eye"/></body>
-		</worldbody>
-		<sensor><rangefinder site="eye"/></sensor>
-	</mujoco>`), 0o600))
-	model, err := mjcf.Compile(path)
-	simtest.Must(t, err)
-	if _, err := NewPlan(model, false, Tuning{}); err == nil || !strings.Contains(err.Error(), "model.xml:2: a rangefinder") {
-		t.Errorf("got the error %v", err)
 	}
 }

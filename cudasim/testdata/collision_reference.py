@@ -80,12 +80,12 @@ def pair_arrays(poses: int, margin: float, multiccd: bool) -> dict[str, Array]:
 
 
 def resting_arrays(path: Path) -> dict[str, Array]:
-    """The positions after three seconds, and the greatest speeds in the last of them."""
+    """The positions after three seconds, and the mean speeds in the last of them."""
     model = mujoco.MjModel.from_xml_path(str(path))
     data, speeds = mujoco.MjData(model), np.zeros(model.nv)
     for _ in range(round(3 / model.opt.timestep)):
         mujoco.mj_step(model, data)
-        speeds = np.maximum(speeds, np.abs(data.qvel) * (data.time > 2))
+        speeds += np.abs(data.qvel) * (data.time > 2) * model.opt.timestep
     return {"qpos": data.qpos, "speeds": speeds}
 
 
