@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/simbench/simbench/output"
 )
@@ -87,18 +86,18 @@ func main() {
 		fmt.Fprintln(os.Stderr, "-only takes a regular expression, and -repeats 1 or more")
 		os.Exit(2)
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	lines := []string{"Work\tsimbench\tFloor\tTarget\tMuJoCo Warp, H100\tRatio\t"}
+	// Each row is printed as it lands, so that a run which is cut short loses nothing.
+	show("Work\tsimbench\tFloor\tTarget\tMuJoCo Warp\tRatio\t")
 	for _, r := range rows() {
 		if wanted.MatchString(r.name) {
-			lines = append(lines, r.line())
+			show(r.line())
 		}
 	}
-	_, err = fmt.Fprintln(table, strings.Join(lines, "\n"))
-	if err = errors.Join(err, table.Flush()); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+}
+
+func show(line string) {
+	c := strings.SplitN(line, "\t", 7)
+	fmt.Printf("%-46s %-9s %-9s %-9s %-12s %-6s %s\n", c[0], c[1], c[2], c[3], c[4], c[5], c[6])
 }
 
 func (r row) line() string {
