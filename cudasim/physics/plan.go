@@ -58,7 +58,9 @@ func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning, varying ...Parameter)
 	p.varying = varying
 	p.addDofs()
 	p.addServos()
-	p.addBlocks(tuning.BlockDofs)
+	if err := p.addBlocks(cmp.Or(tuning.BlockDofs, p.blockRoom(onGPU))); err != nil {
+		return nil, err
+	}
 	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors, p.addParameters} {
 		if err := add(); err != nil {
 			return nil, err
