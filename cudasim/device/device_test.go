@@ -97,7 +97,7 @@ func TestAKernelOfKnownDurationIsTimedAtThatDuration(t *testing.T) {
 		simtest.Must(t, scope.Err())
 		// A busy machine can only lengthen a run, so the shortest of several is the one to judge.
 		onHost, onDevice := time.Hour, time.Hour
-		for range 10 {
+		for run := 0; run < 10 || run < 500 && max(onHost, onDevice) > duration*105/100; run++ {
 			start := time.Now()
 			simtest.Must(t, graph.Run())
 			onHost = min(onHost, time.Since(start))

@@ -7,11 +7,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/engine"
@@ -91,9 +94,20 @@ func newTerminal(t *testing.T, width, height int) *terminal {
 	term.must(os.Symlink(self, term.path(".bin/simbench")))
 	term.tmux("new-session", "-d", "-x", fmt.Sprint(width), "-y", fmt.Sprint(height), "-c", term.dir, "env", "-u", "CI", "-u", "NO_COLOR", "SIMBENCH_TEST_CONSOLE=1",
 		"XDG_CONFIG_HOME="+term.path(".config"), "PATH="+term.path(".bin")+":"+os.Getenv("PATH"), "PS1=shell> ", "HISTFILE=", "bash", "--norc")
-	t.Cleanup(func() { term.tmux("kill-server") })
+	t.Cleanup(term.close)
 	term.await("shell>")
 	return term
+}
+
+// close kills the console first: on a hang-up it would save its set-up in the folder that is being removed.
+func (term *terminal) close() {
+	shell, err := strconv.ParseInt(strings.TrimSpace(term.tmux("display", "-p", "#{pane_pid}")), 10, 32)
+	term.must(err)
+	consoles, _ := (&process.Process{Pid: int32(shell)}).Children() // there may be none
+	for _, console := range consoles {
+		_ = console.Kill() // it may have just ended
+	}
+	term.tmux("kill-server")
 }
 
 // open types a command that starts the console.
