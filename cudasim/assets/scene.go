@@ -33,12 +33,6 @@ type SceneConfig struct {
 	SkipShapeChecks        bool
 }
 
-// DefaultSize returns the size of the kind's scene in Isaac Lab's benchmarks.
-func (k Kind) DefaultSize() (bodies, joints int) {
-	size := [...][2]int{Articulation: {12, 11}, RigidObject: {1, 0}, Collection: {4, 0}}[k]
-	return size[0], size[1]
-}
-
 // Check refuses the sizes that no scene can have.
 func (c SceneConfig) Check() error {
 	mostBodies := [...]int{Articulation: MaxSceneBodies, RigidObject: 1, Collection: MaxSceneObjects}[c.Kind]

@@ -9,8 +9,6 @@ import (
 	"github.com/simbench/simbench/cudasim/physics"
 )
 
-var kinds = []Kind{Articulation, RigidObject, Collection}
-
 func TestTheTablesHaveIsaacLabsSizes(t *testing.T) {
 	for kind, want := range map[Kind][3]int{Articulation: {24, 20, 73}, RigidObject: {13, 7, 47}, Collection: {13, 7, 82}} {
 		names, masked := map[string]bool{}, 0
@@ -30,9 +28,8 @@ func TestTheTablesHaveIsaacLabsSizes(t *testing.T) {
 
 func TestTheDefaultScenesAreValid(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
-		for _, kind := range kinds {
-			bodies, joints := kind.DefaultSize()
-			scene, err := NewScene(t.Context(), d, SceneConfig{Kind: kind, Worlds: 5, Bodies: bodies, Joints: joints})
+		for kind, size := range map[Kind][2]int{Articulation: {12, 11}, RigidObject: {1, 0}, Collection: {4, 0}} {
+			scene, err := NewScene(t.Context(), d, SceneConfig{Kind: kind, Worlds: 5, Bodies: size[0], Joints: size[1]})
 			simtest.Must(t, err)
 			simtest.Close(t, scene)
 			simtest.Must(t, scene.Validate())

@@ -4,7 +4,7 @@
 #include "dynamics.cuh"
 #include "kinematics.cuh"
 
-// Call after the solver, and before jointWrench.
+// Call after the solver. It leaves in each link's load the wrench that its subtree needs.
 FN void prepareWrenches(World& w) {
   propagateState(w);
   inverseDynamics(w);
@@ -19,12 +19,4 @@ FN Spatial lessContacts(const World& w, const ContactList& contacts, Spatial wre
     if (sign != 0) wrench = addWrenchAt(wrench, -sign * contactWrench(contact), fromCollisionOrigin(w, link, contact.position));
   });
   return wrench;
-}
-
-// What the link's parent exerts on it, in the link's frame and about its anchor.
-FN Spatial jointWrench(const World& w, const Constraints& constraints, int link) {
-  auto carries = [&](int other) { return real(inSubtree(other, link, links.subtreeSize[link])); };
-  Spatial wrench = lessContacts(w, constraints.contacts, w.setup.load[link].force, link,
-                                [&](const Contact& contact) { return carries(contact.second) - carries(contact.first); });
-  return Frame{w.orientation[link], w.position[link]}.localForce(wrench);
 }
