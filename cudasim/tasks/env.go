@@ -104,6 +104,9 @@ func (t Task) blueprint(onGPU bool, config Config) (b blueprint, err error) {
 	if model, b.spawns, err = t.scene(); err != nil {
 		return b, err
 	}
+	if onGPU && t.robotFile == "" {
+		config.FastContacts = cmp.Or(config.FastContacts, t.FastContacts)
+	}
 	if b.plan, err = physics.NewPlan(model, onGPU, config.Tuning, t.varying()...); err != nil {
 		return b, err
 	}

@@ -45,6 +45,8 @@ type Task struct {
 	ScanningBody  string   `toml:"scanning_body"`
 	// JointGroups hold the actuated joints whose names contain one of their words.
 	JointGroups map[string][]string `toml:"joint_groups"`
+	// FastContacts replaces the plan's guess of the contacts to keep in shared memory, for the built-in robot.
+	FastContacts int `toml:"fast_contacts"`
 	// PassMark is the reward that Isaac Lab's training tests demand.
 	PassMark float64 `toml:"pass_mark"`
 	// Settings holds int64, float64 and bool values.
