@@ -128,7 +128,8 @@ func checkpointName(iteration int) string { return fmt.Sprintf("model_%d.pt", it
 
 func environmentOf(env *tasks.Env) learn.Environment {
 	return learn.Environment{
-		Observations: env.Observations, Actions: env.Actions, Rewards: env.Rewards, Terminated: env.Terminated, TimedOut: env.TimedOut,
+		Observations: env.Observations, Actions: env.Actions, Rewards: env.Rewards,
+		Terminated: env.Terminated, TimedOut: env.TimedOut, Succeeded: env.Succeeded,
 	}
 }
 

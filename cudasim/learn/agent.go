@@ -10,7 +10,8 @@ import (
 // Environment is the arrays through which an agent meets a task, with a row for each environment.
 type Environment struct {
 	Observations, Actions, Rewards device.Buffer[float32]
-	Terminated, TimedOut           device.Buffer[bool]
+	// Succeeded is read only where an episode has ended.
+	Terminated, TimedOut, Succeeded device.Buffer[bool]
 }
 
 func (e Environment) count() int        { return e.Rewards.Len() }
@@ -38,7 +39,9 @@ func (a *agent) build(ctx context.Context, d *device.Device, env Environment, n 
 	a.episodes = device.Alloc[episodeLog](a.scope, a.rows)
 	a.parameters = a.weights.Pointer()
 	a.args = args{
-		Env:      envArgs{env.Observations.Pointer(), env.Actions.Pointer(), env.Rewards.Pointer(), env.Terminated.Pointer(), env.TimedOut.Pointer()},
+		Env: envArgs{
+			env.Observations.Pointer(), env.Actions.Pointer(), env.Rewards.Pointer(), env.Terminated.Pointer(), env.TimedOut.Pointer(), env.Succeeded.Pointer(),
+		},
 		Episodes: a.episodes.Pointer(), Parameters: a.parameters, ObservationMoments: a.observed.Pointer(), Envs: int32(a.rows),
 	}
 	return a.prepare(&a.args)
@@ -54,14 +57,14 @@ type Spread struct{ Mean, Std, Peak float64 }
 type Episodes struct {
 	Count          int
 	Reward, Length Spread
-	// Success is the share that lasted until the time-out.
+	// Success is the share that the task calls successes.
 	Success float64
 }
 
 // Episodes returns those that ended in the latest rollout, or in play since the start.
 func (a *agent) Episodes() (Episodes, error) {
 	logs, err := a.episodes.ReadAll()
-	var count, timedOut int
+	var count, succeeded int
 	var rewards, lengths tally
 	merge := func(into *tally, from tally) {
 		if into.Sum, into.Squares = into.Sum+from.Sum, into.Squares+from.Squares; count == 0 || from.Peak > into.Peak {
@@ -72,7 +75,7 @@ func (a *agent) Episodes() (Episodes, error) {
 		if log.Finished > 0 {
 			merge(&rewards, log.Rewards)
 			merge(&lengths, log.Lengths)
-			count, timedOut = count+int(log.Finished), timedOut+int(log.TimedOut)
+			count, succeeded = count+int(log.Finished), succeeded+int(log.Succeeded)
 		}
 	}
 	n := float64(max(1, count))
@@ -80,7 +83,7 @@ func (a *agent) Episodes() (Episodes, error) {
 		mean := float64(t.Sum) / n
 		return Spread{mean, math.Sqrt(max(0, float64(t.Squares)-n*mean*mean) / max(1, n-1)), float64(t.Peak)}
 	}
-	return Episodes{count, spread(rewards), spread(lengths), float64(timedOut) / n}, err
+	return Episodes{count, spread(rewards), spread(lengths), float64(succeeded) / n}, err
 }
 
 // Normalizer is running statistics. A value x becomes (x - Mean) / Scale.

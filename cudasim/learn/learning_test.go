@@ -18,7 +18,7 @@ func trainCartpole(t *testing.T, d *device.Device, seed uint64, iterations int) 
 	simtest.Must(t, err)
 	simtest.Close(t, env)
 	simtest.Must(t, errors.Join(env.Reset(), env.ScatterEpisodes(seed)))
-	trainer := newTrainer(t, d, Environment{env.Observations, env.Actions, env.Rewards, env.Terminated, env.TimedOut}, recipeWith(t, "rsl_rl", task.ID, ""), seed)
+	trainer := newTrainer(t, d, Environment{env.Observations, env.Actions, env.Rewards, env.Terminated, env.TimedOut, env.Succeeded}, recipeWith(t, "rsl_rl", task.ID, ""), seed)
 	for range iterations {
 		simtest.Must(t, errors.Join(trainer.Collect(env.Step), trainer.Update()))
 	}

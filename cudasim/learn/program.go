@@ -19,8 +19,8 @@ const (
 type floats = device.Pointer[float32]
 
 type envArgs struct {
-	Observations, Actions, Rewards floats
-	Terminated, TimedOut           device.Pointer[bool]
+	Observations, Actions, Rewards  floats
+	Terminated, TimedOut, Succeeded device.Pointer[bool]
 }
 
 // moments is a running mean and variance, with the two numbers that apply them.
@@ -33,10 +33,10 @@ type tally struct{ Sum, Squares, Peak device.Double }
 
 // episodeLog is one environment's episode so far, and its finished ones.
 type episodeLog struct {
-	Reward             float32
-	Length             int32
-	Finished, TimedOut int32
-	Rewards, Lengths   tally
+	Reward              float32
+	Length              int32
+	Finished, Succeeded int32
+	Rewards, Lengths    tally
 }
 
 type losses struct{ Surrogate, Value, Entropy, Divergence float32 }

@@ -18,7 +18,7 @@ func newEnvironment(t *testing.T, d *device.Device, envs, observations, actions 
 	simtest.Close(t, scope)
 	env := Environment{
 		device.Alloc[float32](scope, envs*observations), device.Alloc[float32](scope, envs*actions), device.Alloc[float32](scope, envs),
-		device.Alloc[bool](scope, envs), device.Alloc[bool](scope, envs),
+		device.Alloc[bool](scope, envs), device.Alloc[bool](scope, envs), device.Alloc[bool](scope, envs),
 	}
 	simtest.Must(t, scope.Err())
 	return env
@@ -163,13 +163,14 @@ func TestARolloutSamplesThePolicyAndKeepsItsEpisodes(t *testing.T) {
 		const envs = 1300
 		env := newEnvironment(t, d, envs, 5, 3)
 		trainer := newTrainer(t, d, env, smallRecipe(t, "rsl_rl"), 3)
-		// Step s, from 1, pays s and shows s. Environment 0 times out at step 3, and 1 falls at step 5.
+		// Step s, from 1, pays s and shows s. Environment 0 times out at step 3, and 1 ends in success at step 5.
 		step := 0
 		simtest.Must(t, trainer.Collect(func() error {
 			step++
 			simtest.Must(t, env.Rewards.Write(0, slices.Repeat([]float32{float32(step)}, envs)))
 			simtest.Must(t, env.Observations.Write(0, slices.Repeat([]float32{float32(step)}, envs*5)))
 			simtest.Must(t, env.TimedOut.Write(0, []bool{step == 3}))
+			simtest.Must(t, env.Succeeded.Write(1, []bool{step == 5}))
 			return env.Terminated.Write(1, []bool{step == 5})
 		}))
 		episodes, err := trainer.Episodes()

@@ -35,7 +35,7 @@ WEIGHTS = {  # flat, rough
 def terrain() -> Array:
     """Heights by y and x, at one difficulty. The random columns stay level, and no state is put there."""
     x, y = np.meshgrid(np.abs(np.arange(-40, 41)) / 10, np.abs(np.arange(-40, 41)) / 10)
-    stairs = (0.05 + 0.18 * DIFFICULTY) * sum(np.maximum(x, y) < 3.001 - 0.3 * ring for ring in range(7))
+    stairs = (0.05 + 0.18 * DIFFICULTY) * np.sum([np.maximum(x, y) < 3.001 - 0.3 * k for k in range(7)], axis=0)
     u, v = (np.clip(1 - distance / 3.75, 0, 1) for distance in (x, y))
     slope = np.round(0.4 * DIFFICULTY * 3.75 * np.minimum(u * v, (1 - 1 / 3.75) ** 2) / 0.005) * 0.005
     columns = [stairs] * 4 + [-stairs] * 4 + [0 * x] * 8 + [slope] * 2 + [-slope] * 2
@@ -182,11 +182,12 @@ def episode_arrays(model: mujoco.MjModel, rough: bool, rng: np.random.Generator)
     success = metrics["error_vel_xy"] < 0.5 and metrics["error_vel_yaw"] < 0.8
     given = {"qpos": qpos, "qvel": qvel, "goals": goal, "actions": actions}
     seen = observations[min(len(steps), STEPS - 1) - 1]  # before the time-out
-    return given | metrics | {"rewards": rewards, "observations": seen, "length": np.array(len(steps)), "success": success}
+    outcome = {"rewards": rewards, "observations": seen, "length": len(steps), "success": success}
+    return {name: np.array(value) for part in (given, metrics, outcome) for name, value in part.items()}
 
 
 def velocity_arrays() -> dict[str, Array]:
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for ground, rough in (("flat", False), ("rough", True)):
         model, rng = compile_model(rough), np.random.default_rng(2)
         episodes = [episode_arrays(model, rough, rng) for _ in range(STATES)]

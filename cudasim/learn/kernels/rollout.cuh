@@ -63,7 +63,7 @@ FN void recordStep(const Args& args, int group, int step) {
     log.reward += reward, log.length++;
     if (ending != 0) {
       addTo(log.rewards, log.reward, log.finished == 0), addTo(log.lengths, log.length, log.finished == 0);
-      log.finished++, log.timedOut += (ending & TIMED_OUT) != 0;
+      log.finished++, log.succeeded += args.env.succeeded[env];
       log.reward = 0, log.length = 0;
     }
     args.episodes[env] = log;

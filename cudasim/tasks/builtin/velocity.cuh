@@ -93,7 +93,8 @@ FN void logEpisode(const Environment& env, const Gait& gait, const Terms& sums) 
     finished[k] += sums[k] / (k < REWARD_TERMS ? EPISODE_LENGTH_S : k == ERROR_VEL_XY || k == ERROR_VEL_YAW ? gait.steps : 1);
   }
   finished[METRICS]++;
-  env.args.gait.succeeded[env.world] = sums[ERROR_VEL_XY] < MOST_SPEED_ERROR * gait.steps && sums[ERROR_VEL_YAW] < MOST_TURN_ERROR * gait.steps;
+  bool followed = sums[ERROR_VEL_XY] < MOST_SPEED_ERROR * gait.steps && sums[ERROR_VEL_YAW] < MOST_TURN_ERROR * gait.steps;
+  env.args.gait.succeeded[env.world] = followed && sums[RUNAWAY] == 0;
 }
 
 // Weighs a step's terms, and adds them to the episode's.
