@@ -43,18 +43,21 @@ type microRun struct {
 	timed, planned int
 }
 
-// run writes a result only if the run was valid or interrupted.
 func (j microJob) run(ctx context.Context, events *mailbox) (*Result, error) {
+	if j.spec.TimesAsset() {
+		return j.measure(ctx, events, (*microRun).timeAsset)
+	}
+	return j.measure(ctx, events, (*microRun).timeSensor)
+}
+
+// measure writes a result only if the timing was valid or interrupted.
+func (j microJob) measure(ctx context.Context, events *mailbox, timing func(*microRun, context.Context) error) (*Result, error) {
 	return inSession(ctx, j.spec.Device, events, func(s *session) (*Result, error) {
 		result := &output.Microbenchmark{
 			Component: j.spec.Component, IsAsset: j.spec.TimesAsset(), Envs: j.spec.Size(), Start: s.start, Status: output.Completed,
 		}
 		r := &microRun{microJob: j, session: s, clock: stopwatch.Stopwatch{Wait: s.device.Wait}, result: result}
-		measure := r.timeSensor
-		if result.IsAsset {
-			measure = r.timeAsset
-		}
-		stopped := measure(ctx)
+		stopped := timing(r, ctx)
 		if stopped != nil && (!isInterruption(stopped) || r.timed == 0) {
 			return nil, stopped
 		} else if stopped != nil {

@@ -50,37 +50,36 @@ func (j microJob) checkSensor() error {
 func (r *microRun) timeSensor(ctx context.Context) error {
 	const timingsEach = 2 // the sensor's, and the observer's
 	r.planned = timingsEach * len(r.scenes())
-	for _, scene := range r.scenes() {
-		if err := r.timeScene(ctx, scene); err != nil {
+	for _, s := range r.scenes() {
+		scene, err := bench.New(ctx, r.device, s.kind, r.sensorConfig())
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(r.timeScene(ctx, scene, s.prefix), scene.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *microRun) timeScene(ctx context.Context, s sensorScene) (err error) {
-	scene, err := bench.New(ctx, r.device, s.kind, r.sensorConfig())
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, scene.Close()) }()
+func (r *microRun) timeScene(ctx context.Context, scene *bench.Scene, prefix string) error {
 	defer r.measuring(scene.Worlds)()
 	r.describeSensor(scene)
 
 	phase, operations := "sensor_update", []stopwatch.Operation{{Prepare: scene.Step, Call: scene.Update.Launch}}
-	if s.kind == bench.Contact {
-		updates := slices.Repeat([]stopwatch.Operation{{Prepare: scene.Step, Call: scene.Contact.Advance}}, r.spec.Decimation)
-		phase, operations = "sensor_cadence", append(updates, stopwatch.Operation{Call: scene.Contact.Refresh})
+	if r.spec.Component == presets.ContactSensor {
+		update, read := stopwatch.Operation{Prepare: scene.Step, Call: scene.Contact.Advance}, stopwatch.Operation{Call: scene.Contact.Refresh}
+		phase, operations = "sensor_cadence", append(slices.Repeat([]stopwatch.Operation{update}, r.spec.Decimation), read)
 	}
-	if err := r.time(ctx, s.prefix+phase, "", r.Warmup, operations...); err != nil {
+	if err := r.time(ctx, prefix+phase, "", r.Warmup, operations...); err != nil {
 		return err
 	}
-	if err := r.timeObserver(ctx, s.prefix, len(operations)); err != nil {
+	if err := r.timeObserver(ctx, prefix, len(operations)); err != nil {
 		return err
 	}
 	measures, err := scene.Validate()
 	for _, m := range measures {
-		r.noteValidation(s.prefix, m.Name, m.Value, m.Unit)
+		r.noteValidation(prefix, m.Name, m.Value, m.Unit)
 	}
 	return invalid(errors.Join(err, undiverged(scene.Worlds)))
 }

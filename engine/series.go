@@ -174,8 +174,11 @@ func (j seriesJob) runOne(ctx context.Context, s side, part Part, folder string,
 	if err != nil {
 		return fmt.Errorf("%s: %w", part.Label, err)
 	}
-	value := record.Metrics[j.options.Metric]
-	events.post(part.ended(output.FormatMetric(j.options.Metric, value), &value))
+	if value, recorded := record.Metrics[j.options.Metric]; recorded {
+		events.post(part.ended(output.FormatMetric(j.options.Metric, value), &value))
+	} else {
+		events.post(part.ended("n/a", nil))
+	}
 	if j.needsLongRuns() && record.Measured < presets.ClaimWindow.Seconds() {
 		return InputError{fmt.Errorf("each run of a claim must measure %v, and the %s measured %s; make the window about %.3g times as long, "+
 			"or leave it out to have it chosen", presets.ClaimWindow, s.name, output.Seconds(record.Measured), claimTarget.Seconds()/record.Measured)}

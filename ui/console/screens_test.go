@@ -16,6 +16,7 @@ import (
 
 	"github.com/simbench/simbench/engine"
 	"github.com/simbench/simbench/engine/history"
+	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
 	"github.com/simbench/simbench/ui/console/widget"
@@ -35,7 +36,8 @@ func hostileEntries(t *testing.T) (entries []*history.Entry) {
 	text := strings.NewReplacer("Ant", inJSON, "assets", inJSON, "made-up", inJSON).Replace(string(bundle))
 	for name, text := range map[string]string{
 		"benchmark_1" + hostile + ".json": text, "benchmark_2.json": strings.Replace(text, "completed", inJSON, 1), "benchmark_3" + hostile + ".json": "{",
-		"sweep_1.json": `{"subject": "` + inJSON + `", "points": [{"size": 1, "value": 0, "warnings": ["` + inJSON + `"]}, {"series": {}}]}`,
+		"physx_imu_sensor_1.json": `{"benchmark_info": {"workflow_name": "physx_imu_sensor"}, "` + inJSON + `": {"` + inJSON + `_mean": -1, "b_mean": NaN, "c_mean": 1e300}}`,
+		"sweep_1.json":            `{"subject": "` + inJSON + `", "points": [{"size": 1, "value": 0, "warnings": ["` + inJSON + `"]}, {"series": {}}]}`,
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
@@ -54,8 +56,10 @@ func anyEvent(t *rapid.T) engine.Event {
 	return rapid.SampledFrom([]engine.Event{
 		engine.Measuring, engine.Compiling, engine.Notice(hostile), engine.Log(hostile), engine.Opened{Hardware: hostile},
 		engine.Span{Label: hostile}, engine.Span{At: 5}, engine.Part{Label: "size 1", Number: 1, Of: 2}, engine.Part{Label: "size 1", Outcome: hostile, Value: reading},
+		engine.Timed{Timing: output.Timing{Phase: hostile, Completion: output.Series{Mean: number}}},
 		engine.Live{
-			FPS: reading, Done: 0.5, Warnings: []string{hostile}, Glimpse: &engine.Glimpse{P50: 1, Contacts: number},
+			Operation: hostile,
+			FPS:       reading, Done: 0.5, Warnings: []string{hostile}, Glimpse: &engine.Glimpse{P50: 1, Contacts: number},
 			Frames: []engine.Frame{{Ground: true, Limbs: []engine.Limb{limb}}}, Learning: &engine.Learning{Rewards: curve, EpisodeLengths: curve},
 		},
 	}).Draw(t, "event")

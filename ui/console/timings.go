@@ -75,11 +75,11 @@ func (t *timingTable) format(format string) (string, error) {
 
 // widths gives the operations' names their room first, and then as many figures as fit, the sorted
 // one among them. A column that is left out has 0.
-func (t *timingTable) widths(room int) []int {
+func (t *timingTable) widths(shown output.Timings, room int) []int {
 	const leastForNames = 24
 	figures := []int{0, 9, 9, 9, 9, 12, 8}
 	widths, longest := make([]int, len(figures)), leastForNames
-	for _, timing := range t.all {
+	for _, timing := range shown {
 		longest = max(longest, len(timing.Metric()))
 	}
 	const mean, std, p50, p95, submission, n = 1, 2, 3, 4, 5, 6
@@ -98,7 +98,8 @@ func (t *timingTable) pane(inProgress string) pane {
 		if len(t.all) == 0 {
 			return inside.Centre("nothing timed yet")
 		}
-		shown, widths := t.shown(), t.widths(inside.W)
+		shown := t.shown()
+		widths := t.widths(shown, inside.W)
 		cell := func(column int, text string) string {
 			if column == 0 {
 				return widget.Left(widget.Tail(text, widths[0]), widths[0])
