@@ -186,8 +186,17 @@ def episode_arrays(model: mujoco.MjModel, rough: bool, rng: np.random.Generator)
     return {name: np.array(value) for part in (given, metrics, outcome) for name, value in part.items()}
 
 
+def idle_heights() -> Array:
+    """Of the pelvis under zero actions, from the start pose until the torso lands."""
+    model = compile_model(False)
+    episode, heights = Episode(model, False, model.key_qpos[0], np.zeros(model.nv), Goal(0, 0, 0, 0)), []
+    while not episode.step(np.zeros(model.nu))["termination_penalty"]:
+        heights.append(episode.data.qpos[2])
+    return np.array(heights)
+
+
 def velocity_arrays() -> dict[str, Array]:
-    arrays: dict[str, Array] = {}
+    arrays = {"idle_heights": idle_heights()}
     for ground, rough in (("flat", False), ("rough", True)):
         model, rng = compile_model(rough), np.random.default_rng(2)
         episodes = [episode_arrays(model, rough, rng) for _ in range(STATES)]
