@@ -35,6 +35,7 @@ reference:
 	$(PYTHON) cudasim/mjcf/testdata/fields.py cudasim/mjcf/testdata/fields.json.gz cudasim/mjcf/testdata/models/*.xml cudasim/tasks/builtin/*.xml
 	$(PYTHON) cudasim/testdata/collision_reference.py
 	$(PYTHON) cudasim/testdata/edited_reference.py
+	$(PYTHON) cudasim/testdata/sensor_reference.py
 	$(PYTHON) cudasim/assets/testdata/yard.py
 
 external-reference:
@@ -48,5 +49,6 @@ learn-reference:
 sanitize:
 	for tool in memcheck racecheck; do \
 		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName|Learns' \
-			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks ./cudasim/learn || exit; \
+			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks ./cudasim/learn \
+			./cudasim/sensors/... ./cudasim/assets || exit; \
 	done
