@@ -10,7 +10,7 @@ import (
 // Environment is the arrays through which an agent meets a task, with a row for each environment.
 type Environment struct {
 	Observations, Actions, Rewards device.Buffer[float32]
-	// Succeeded is read only where an episode has ended.
+	// Succeeded is read only where an episode has ended. Without it, a time-out is a success.
 	Terminated, TimedOut, Succeeded device.Buffer[bool]
 }
 
@@ -38,6 +38,9 @@ func (a *agent) build(ctx context.Context, d *device.Device, env Environment, n 
 	a.observed = device.Alloc[moments](a.scope, env.observations())
 	a.episodes = device.Alloc[episodeLog](a.scope, a.rows)
 	a.parameters = a.weights.Pointer()
+	if env.Succeeded.Len() == 0 {
+		env.Succeeded = env.TimedOut
+	}
 	a.args = args{
 		Env: envArgs{
 			env.Observations.Pointer(), env.Actions.Pointer(), env.Rewards.Pointer(), env.Terminated.Pointer(), env.TimedOut.Pointer(), env.Succeeded.Pointer(),
