@@ -15,7 +15,7 @@ const braille = `[\x{2801}-\x{28FF}]`
 func TestTheHumanoidRunsFromFormToFilesAndIsRemembered(t *testing.T) {
 	term := newTerminal(t, 80, 24).open("simbench")
 	term.focus("Task")
-	term.press("Left")
+	term.press("Right", "Right")
 	term.fill("Environments", "32")
 	term.fill("Duration", "3")
 	term.await(`Ready.*\$ simbench benchmark runtime --task=Isaac-Humanoid-Direct --num_envs=32\s+--duration=3s`)
