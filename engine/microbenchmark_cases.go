@@ -100,18 +100,18 @@ func ascending(count int) []int {
 func newSelector(scope *device.Scope, form presets.Selector, indices []int, count int) (assets.Selector, error) {
 	switch form {
 	case presets.Int32:
-		buffer, err := upload(scope, converted[int32](indices))
-		return assets.Int32s(buffer), err
+		buffer := device.Upload(scope, converted[int32](indices))
+		return assets.Int32s(buffer), scope.Err()
 	case presets.Int64:
-		buffer, err := upload(scope, converted[int64](indices))
-		return assets.Int64s(buffer), err
+		buffer := device.Upload(scope, converted[int64](indices))
+		return assets.Int64s(buffer), scope.Err()
 	case presets.Mask:
 		mask := make([]bool, count)
 		for _, index := range indices {
 			mask[index] = true
 		}
-		buffer, err := upload(scope, mask)
-		return assets.Mask(buffer), err
+		buffer := device.Upload(scope, mask)
+		return assets.Mask(buffer), scope.Err()
 	default:
 		return assets.List(indices), nil
 	}
@@ -123,14 +123,6 @@ func converted[T int32 | int64](indices []int) []T {
 		values[i] = T(index)
 	}
 	return values
-}
-
-func upload[T any](scope *device.Scope, values []T) (device.Buffer[T], error) {
-	buffer := device.Alloc[T](scope, len(values))
-	if scope.Err() != nil {
-		return buffer, scope.Err()
-	}
-	return buffer, buffer.Write(0, values)
 }
 
 // finderCases resolve a pattern that matches every name: to host lists, and to a device selector

@@ -141,7 +141,7 @@ func (l *layout) add(axis Axis, id int, name string) {
 }
 
 func (l *layout) addTree(m *mjcf.Model, kind Kind, name string) error {
-	root := slices.IndexFunc(m.Bodies, func(b mjcf.Body) bool { return b.Name == name })
+	root := m.BodyNamed(name)
 	if root < 1 {
 		return fmt.Errorf("the model has no body %q that could be a root", name)
 	}

@@ -57,19 +57,18 @@ func NewIndexKernel(ctx context.Context, d *device.Device, worlds, joints, selec
 		return nil, err
 	}
 	k := &IndexKernel{scope: d.NewScope(), worlds: rotated(selected), joints: rotated(joints)}
-	u := &uploader{scope: k.scope}
-	narrow := func(indices []int) device.Pointer[int32] { return upload(u, int32s(indices)).Pointer() }
-	wide := func(indices []int) device.Pointer[int64] { return upload(u, int64s(indices)).Pointer() }
+	narrow := func(indices []int) device.Pointer[int32] { return device.Upload(k.scope, int32s(indices)).Pointer() }
+	wide := func(indices []int) device.Pointer[int64] { return device.Upload(k.scope, int64s(indices)).Pointer() }
 	positions := mapped(ascending(selected*joints), indexInput)
 	k.outputs = device.Alloc[float32](k.scope, indexOutputs*worlds*joints)
 	k.args = indexArgs{
 		narrow(k.worlds), narrow(k.joints), narrow(k.joints), wide(k.worlds), wide(k.joints),
-		upload(u, positions).Pointer(), upload(u, mapped(positions, func(p float32) float32 { return -p })).Pointer(), k.outputs.Pointer(),
+		device.Upload(k.scope, positions).Pointer(), device.Upload(k.scope, mapped(positions, func(p float32) float32 { return -p })).Pointer(), k.outputs.Pointer(),
 		int64(worlds * joints), int32(joints),
 	}
 	module := k.scope.Load(ctx, program)
 	k.Int32, k.Int64 = device.Bind(module, "scatterNarrow", &k.args, len(positions)), device.Bind(module, "scatterWide", &k.args, len(positions))
-	if err := u.failure(); err != nil {
+	if err := k.scope.Err(); err != nil {
 		return nil, errors.Join(err, k.Close())
 	}
 	return k, nil

@@ -1,7 +1,6 @@
 package assets
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -67,28 +66,12 @@ func mapped[From, To any](values []From, convert func(From) To) []To {
 
 func xyzw(q mgl64.Quat) []float64 { return append(q.V[:], q.W) }
 
-// uploader copies set-up data to the device, and keeps the first failure.
-type uploader struct {
-	scope *device.Scope
-	err   error
+func newStore(scope *device.Scope, rows device.Pointer[float32], rowLength int, indices []int, width int) store {
+	return store{rows, device.Upload(scope, mapped(indices, func(i int) int32 { return int32(i * width) })).Pointer(), int64(rowLength)}
 }
 
-func upload[T any](u *uploader, values []T) device.Buffer[T] {
-	buffer := device.Alloc[T](u.scope, len(values))
-	if u.scope.Err() == nil && u.err == nil {
-		u.err = buffer.Write(0, values)
-	}
-	return buffer
-}
-
-func (u *uploader) failure() error { return errors.Join(u.scope.Err(), u.err) }
-
-func (u *uploader) store(rows device.Pointer[float32], rowLength int, indices []int, width int) store {
-	return store{rows, upload(u, mapped(indices, func(i int) int32 { return int32(i * width) })).Pointer(), int64(rowLength)}
-}
-
-func (u *uploader) shared(values []float32, indices []int, width int) store {
-	return u.store(upload(u, values).Pointer(), 0, indices, width)
+func sharedStore(scope *device.Scope, values []float32, indices []int, width int) store {
+	return newStore(scope, device.Upload(scope, values).Pointer(), 0, indices, width)
 }
 
 func ascending(n int) []int {
@@ -100,7 +83,7 @@ func ascending(n int) []int {
 }
 
 func (a *Asset) addStores(scope *device.Scope) error {
-	w, m, u := a.worlds, a.worlds.Model, &uploader{scope: scope}
+	w, m := a.worlds, a.worlds.Model
 	coordinates := mapped(a.ids[Joints], func(j int) int { return m.Joints[j].FirstQpos })
 	dofs := mapped(a.ids[Joints], func(j int) int { return m.Joints[j].FirstDof })
 	members, key := ascending(a.Count(Bodies)), append(slices.Clip(m.Keyframes), m.Rest())[0]
@@ -108,19 +91,19 @@ func (a *Asset) addStores(scope *device.Scope) error {
 	roots := a.ids[a.config.Kind.subject()]
 	reordered := func(axis Axis) store {
 		if slices.IsSorted(a.ids[axis]) {
-			return u.shared([]float32{0}, members[:1], 1)
+			return sharedStore(scope, []float32{0}, members[:1], 1)
 		}
-		return u.shared([]float32{1}, members[:1], 1)
+		return sharedStore(scope, []float32{1}, members[:1], 1)
 	}
 	a.stores = map[field]store{
-		jointPos:        u.store(w.Qpos.Pointer(), len(m.Qpos0), coordinates, 1),
-		jointVel:        u.store(w.Qvel.Pointer(), len(m.Dofs), dofs, 1),
-		jointAcc:        u.store(w.WarmStart.Pointer(), len(m.Dofs), dofs, 1),
-		centreAxes:      u.store(upload(u, slices.Repeat(axes, w.Count)).Pointer(), len(axes), members, 4),
-		defaultState:    u.shared(statesIn(m, key, roots), members[:len(roots)], 13),
-		defaultJointPos: u.shared(physics.Float32s(key.Qpos), coordinates, 1),
-		defaultJointVel: u.shared(physics.Float32s(key.Qvel), dofs, 1),
-		viscousFriction: u.shared(mapped(m.Joints, func(j mjcf.Joint) float32 { return float32(j.Damping) }), a.ids[Joints], 1),
+		jointPos:        newStore(scope, w.Qpos.Pointer(), len(m.Qpos0), coordinates, 1),
+		jointVel:        newStore(scope, w.Qvel.Pointer(), len(m.Dofs), dofs, 1),
+		jointAcc:        newStore(scope, w.WarmStart.Pointer(), len(m.Dofs), dofs, 1),
+		centreAxes:      newStore(scope, device.Upload(scope, slices.Repeat(axes, w.Count)).Pointer(), len(axes), members, 4),
+		defaultState:    sharedStore(scope, statesIn(m, key, roots), members[:len(roots)], 13),
+		defaultJointPos: sharedStore(scope, physics.Float32s(key.Qpos), coordinates, 1),
+		defaultJointVel: sharedStore(scope, physics.Float32s(key.Qvel), dofs, 1),
+		viscousFriction: sharedStore(scope, mapped(m.Joints, func(j mjcf.Joint) float32 { return float32(j.Damping) }), a.ids[Joints], 1),
 		hasBodyOrder:    reordered(Bodies),
 		hasJointOrder:   reordered(Joints),
 	}
@@ -130,12 +113,12 @@ func (a *Asset) addStores(scope *device.Scope) error {
 			indices = a.ids[Bodies]
 		}
 		if w.Plan.Varies(kind) {
-			a.stores[kind] = u.store(w.Parameters.Pointer().Add(w.Plan.ParameterStart(kind)), w.Parameters.Len()/w.Count, indices, kind.Width())
+			a.stores[kind] = newStore(scope, w.Parameters.Pointer().Add(w.Plan.ParameterStart(kind)), w.Parameters.Len()/w.Count, indices, kind.Width())
 		} else if kind != physics.PositionTarget { // which then follows the controls
-			a.stores[kind] = u.shared(w.Plan.Compiled(kind), indices, kind.Width())
+			a.stores[kind] = sharedStore(scope, w.Plan.Compiled(kind), indices, kind.Width())
 		}
 	}
-	return u.failure()
+	return scope.Err()
 }
 
 // statesIn returns the roots' link poses and com velocities in a keyframe. Only free ones move.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/physics"
 )
 
@@ -19,15 +20,15 @@ func (s *Scene) Validate() (err error) {
 	velocity, force := mgl64.Vec3{1, -2, 0.5}, mgl64.Vec3{30, 60, 90}
 	scope := s.device.NewScope()
 	defer func() { err = errors.Join(err, scope.Close()) }()
-	u, n, bodies, subject := &uploader{scope: scope}, s.worlds.Count, s.Count(Bodies), s.config.Kind.subject()
+	n, bodies, subject := s.worlds.Count, s.Count(Bodies), s.config.Kind.subject()
 	even := List(mapped(ascending((n+1)/2), func(i int) int { return 2 * i }))
 	filled := func(axis Axis, entry ...float64) Tensor {
 		values := slices.Repeat(physics.Float32s(entry), len(even.list)*s.Count(axis))
-		return Tensor{Data: upload(u, values), Shape: s.InputShape(Input{Per: axis, Width: len(entry)}, len(even.list))}
+		return Tensor{Data: device.Upload(scope, values), Shape: s.InputShape(Input{Per: axis, Width: len(entry)}, len(even.list))}
 	}
 	velocities, masses := filled(subject, velocity[0], velocity[1], velocity[2], 0, 0, 0), filled(Bodies, mass)
 	forces, torques := filled(Bodies, force[:]...), filled(Bodies, 0, 0, 0)
-	if err := u.failure(); err != nil {
+	if err := scope.Err(); err != nil {
 		return err
 	}
 	err = errors.Join(s.Wait(), s.Sim.SetAll(s.Sim.Model.Rest()), s.Sim.ResetParameters(),

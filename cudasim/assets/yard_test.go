@@ -78,9 +78,8 @@ func (y *yard) newAsset(t *testing.T, config Config) *Asset {
 
 func onDevice[T any](t *testing.T, y *yard, values ...T) device.Buffer[T] {
 	t.Helper()
-	u := &uploader{scope: y.scope}
-	buffer := upload(u, values)
-	simtest.Must(t, u.failure())
+	buffer := device.Upload(y.scope, values)
+	simtest.Must(t, y.scope.Err())
 	return buffer
 }
 

@@ -68,6 +68,15 @@ func Alloc[T any](s *Scope, n int) Buffer[T] {
 	return b
 }
 
+// Upload returns a buffer that holds a copy of the values.
+func Upload[T any](s *Scope, values []T) Buffer[T] {
+	b := Alloc[T](s, len(values))
+	if s.err == nil {
+		s.err = b.Write(0, values)
+	}
+	return b
+}
+
 // Len returns the number of elements.
 func (b Buffer[T]) Len() int { return b.length }
 

@@ -87,6 +87,11 @@ func (m *Model) SetArmature(armature float64) error {
 	return m.weigh(m.Bodies[0].Source)
 }
 
+// BodyNamed returns the index of a body, or -1.
+func (m *Model) BodyNamed(name string) int {
+	return slices.IndexFunc(m.Bodies, func(b Body) bool { return b.Name == name })
+}
+
 // JointsOf returns a body's joints.
 func (m *Model) JointsOf(body int) []Joint {
 	return m.Joints[m.Bodies[body].FirstJoint:][:m.Bodies[body].JointCount]

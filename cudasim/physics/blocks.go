@@ -36,8 +36,7 @@ func (p *Plan) addBlocks(room int) error {
 	for first := 0; first < len(p.dofs); first = p.dofs[first].SubtreeEnd {
 		trees = append(trees, block{first, p.dofs[first].SubtreeEnd - first})
 		if largest = max(largest, trees[len(trees)-1].Count); largest > MaxTreeDofs {
-			root := &p.model.Joints[p.model.Dofs[first].Joint]
-			return root.Source.Errorf("the tree under this joint has %d degrees of freedom, more than the limit of %d", largest, MaxTreeDofs)
+			return p.jointOf(first).Source.Errorf("the tree under this joint has %d degrees of freedom, more than the limit of %d", largest, MaxTreeDofs)
 		}
 	}
 	for _, t := range trees {

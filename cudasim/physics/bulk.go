@@ -1,11 +1,5 @@
 package physics
 
-import (
-	"errors"
-
-	"github.com/simbench/simbench/cudasim/device"
-)
-
 // bulk holds the model's data that is too large for a header, such as meshes and heights.
 // Kernels find it in state.bulkFloats and state.bulkInts.
 type bulk struct {
@@ -26,12 +20,3 @@ func (b *bulk) addInts(values ...int32) int {
 }
 
 func (b *bulk) bytes() int { return 4 * (len(b.floats) + len(b.ints)) }
-
-func (b *bulk) upload(scope *device.Scope, state *State) error {
-	floats, ints := device.Alloc[float32](scope, len(b.floats)), device.Alloc[int32](scope, len(b.ints))
-	if err := scope.Err(); err != nil {
-		return err
-	}
-	state.BulkFloats, state.BulkInts = floats.Pointer(), ints.Pointer()
-	return errors.Join(floats.Write(0, b.floats), ints.Write(0, b.ints))
-}

@@ -123,7 +123,7 @@ func (p *Plan) addLinkForces() {
 func (p *Plan) addDofForces() {
 	m := p.model
 	for id, d := range p.dofs {
-		joint := &m.Joints[m.Dofs[id].Joint]
+		joint := p.jointOf(id)
 		f := dofForce{
 			Damping: unless(m.Option.Disabled.Damper, joint.Damping), Stiffness: unless(m.Option.Disabled.Spring, joint.Stiffness),
 			SpringOrientation: mgl64.QuatIdent(), ActuatorsLift: joint.ActuatorGravComp,

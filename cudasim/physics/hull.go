@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/cudasim/mjcf/mesh"
 )
 
 const (
@@ -34,12 +35,9 @@ type hullBox struct {
 
 func boundsOf(points []mgl64.Vec3) (b hullBox) {
 	var furthest mgl64.Vec3
+	low, high := mesh.Bounds(points)
 	for k := range 3 {
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, point := range points {
-			low, high = min(low, point[k]), max(high, point[k])
-		}
-		b.centre[k], b.size[k], furthest[k] = (low+high)/2, (high-low)/2, max(-low, high)
+		b.centre[k], b.size[k], furthest[k] = (low[k]+high[k])/2, (high[k]-low[k])/2, max(-low[k], high[k])
 	}
 	for _, point := range points {
 		b.radius = max(b.radius, point.Sub(b.centre).Len())

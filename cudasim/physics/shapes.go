@@ -68,7 +68,7 @@ func rowOf(rows *map[int]int, id int, add func()) int {
 	return (*rows)[id]
 }
 
-func (p *Plan) poseOnLink(g *mjcf.Geom) mjcf.Pose { return p.mounts[g.Body].Pose.Then(g.Pose) }
+func (p *Plan) poseOnLink(g *mjcf.Geom) mjcf.Pose { return p.mountOn(g.Body, g.Pose).Pose }
 
 func (p *Plan) planeRow(id int) uint16 {
 	return uint16(rowOf(&p.planeRows, id, func() {

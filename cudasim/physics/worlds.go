@@ -87,7 +87,8 @@ func NewWorlds(scope *device.Scope, plan *Plan, count int) (*Worlds, error) {
 		Parameters: w.Parameters.Pointer(),
 	}
 	w.reserveSlabs(scope)
-	if err := plan.bulk.upload(scope, &w.State); err != nil {
+	w.State.BulkFloats, w.State.BulkInts = device.Upload(scope, plan.bulk.floats).Pointer(), device.Upload(scope, plan.bulk.ints).Pointer()
+	if err := scope.Err(); err != nil {
 		return w, err
 	}
 	return w, w.ResetParameters()

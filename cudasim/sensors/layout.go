@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -74,7 +73,7 @@ func framesOf(bodies []string) (frames []Frame) {
 
 func mountAll(plan *physics.Plan, frames []Frame) (mounts []mount, err error) {
 	for _, frame := range frames {
-		body := slices.IndexFunc(plan.Model().Bodies, func(b mjcf.Body) bool { return b.Name == frame.Body })
+		body := plan.Model().BodyNamed(frame.Body)
 		if body < 0 || frame.Body == "" {
 			return nil, fmt.Errorf("no body is named %q", frame.Body)
 		}

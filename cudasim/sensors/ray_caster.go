@@ -106,11 +106,8 @@ func (t *terrain) addTerrain(plan *physics.Plan, names []string) error {
 
 // UploadHeights puts the terrain's height fields on the device, for castRay.
 func (l *Layout) UploadHeights(scope *device.Scope) (device.Pointer[float32], error) {
-	heights := device.Alloc[float32](scope, len(l.heights))
-	if err := scope.Err(); err != nil {
-		return heights.Pointer(), err
-	}
-	return heights.Pointer(), heights.Write(0, l.heights)
+	heights := device.Upload(scope, l.heights)
+	return heights.Pointer(), scope.Err()
 }
 
 // Rays returns the number of rays in each world.

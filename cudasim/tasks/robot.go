@@ -89,10 +89,6 @@ func groundOf(model *mjcf.Model) *mjcf.Geom {
 	return &model.Geoms[slices.IndexFunc(model.Geoms, func(g mjcf.Geom) bool { return g.Name == groundName })]
 }
 
-func bodyNamed(model *mjcf.Model, name string) int {
-	return slices.IndexFunc(model.Bodies, func(b mjcf.Body) bool { return b.Name == name })
-}
-
 func jointNamed(model *mjcf.Model, name string) int {
 	return slices.IndexFunc(model.Joints, func(j mjcf.Joint) bool { return j.Name == name })
 }
@@ -172,7 +168,7 @@ func (t Task) checkShapes(robot *mjcf.Model) error {
 		}
 	}
 	for _, name := range t.ContactBodies {
-		body := bodyNamed(robot, name)
+		body := robot.BodyNamed(name)
 		if body < 0 {
 			return mjcf.Source{File: t.robotFile}.Errorf("%s needs a body named %q", t.ID, name)
 		}

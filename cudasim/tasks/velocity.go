@@ -141,7 +141,7 @@ func (t Task) placeOnTiles(envs int, seed uint64) []gait {
 // weighTorsos scales the mass and the inertia of the last of the contact bodies by a log-uniform factor.
 func (e *Env) weighTorsos(seed uint64) error {
 	least, most := e.Task.number("events.min_torso_mass_factor"), e.Task.number("events.max_torso_mass_factor")
-	torso := bodyNamed(e.Model, e.Task.ContactBodies[len(e.Task.ContactBodies)-1])
+	torso := e.Model.BodyNamed(e.Task.ContactBodies[len(e.Task.ContactBodies)-1])
 	values, err := e.Parameters.ReadAll()
 	if err != nil {
 		return err

@@ -50,7 +50,7 @@ func TestAnEpisodeStartsAtRandom(t *testing.T) {
 		checkUniform(t, "noisy joint velocity", observations, 69, 0, 1.5)
 
 		var drawn, commands [][]float32
-		parameters, torso := simtest.Rows(read(t, env.Parameters), env.Count), bodyNamed(env.Model, "torso_link")
+		parameters, torso := simtest.Rows(read(t, env.Parameters), env.Count), env.Model.BodyNamed("torso_link")
 		for i, g := range read(t, env.gaits) {
 			yaw, mass := 2*math.Atan2(float64(qpos[i][6]), float64(qpos[i][3])), float64(parameters[i][env.Plan.ParameterStart(physics.Mass)+torso])
 			forward := math.Cos(yaw)*float64(qvel[i][0]) + math.Sin(yaw)*float64(qvel[i][1])

@@ -19,7 +19,7 @@ FN Face faceToward(const Placed& solid, Vec3 direction) {
   Vec3 own = solid.axes.inward(direction);
   if (!solid.is(MESH)) {
     int k = largestAxis(eachAbs(own));
-    return {along(own, k) < 0 ? k + 3 : k, 4, signOf(along(own, k)) * solid.axes[k]};
+    return {pick(own, k) < 0 ? k + 3 : k, 4, signOf(pick(own, k)) * solid.axes[k]};
   }
   int best = 0;
   real most = -FAR;

@@ -16,7 +16,7 @@ FN Touch sphereTouch(Vec3 centre, real radius, Vec3 nearest, Vec3 exit, real dep
 FN Touch sphereOnBox(Vec3 size, Vec3 centre, real radius) {
   Vec3 beyond = eachAbs(centre) - size;
   int k = largestAxis(beyond);
-  return sphereTouch(centre, radius, nearestInBox(size, centre), signOf(along(centre, k)) * unitAxis(k), -along(beyond, k));
+  return sphereTouch(centre, radius, nearestInBox(size, centre), signOf(pick(centre, k)) * unitAxis(k), -pick(beyond, k));
 }
 
 FN Touch sphereOnCylinder(Vec3 size, Vec3 centre, real radius) {
@@ -56,7 +56,7 @@ FN Approach approachBox(Vec3 size, Shape axis) {
 // The parameter up to which the axis stays over the face or the edge that it leans on, or FAR if
 // it leans on none.
 FN real leaningEnd(Vec3 size, Shape axis, Approach nearest) {
-  auto meets = [&](int k) { return real(fabs(along(nearest.onBox, k)) >= along(size, k)); };
+  auto meets = [&](int k) { return real(fabs(pick(nearest.onBox, k)) >= pick(size, k)); };
   Vec3 walls = {meets(0), meets(1), meets(2)};
   // On each wall that the point is on, how fast the axis heads inward.
   Vec3 inward = -eachTimes(eachTimes(walls, signOf(nearest.onBox)), axis.halfAxis);
@@ -67,13 +67,13 @@ FN real leaningEnd(Vec3 size, Shape axis, Approach nearest) {
   if (wallCount == 2) way = signOf(inward.x + inward.y + inward.z);
   if (wallCount == 3) {
     // One way leads along an edge, and the other across a face.
-    real toEdge = inwardCount == 1 ? 1 : -1, speed = along(toEdge * inward, largestAxis(toEdge * inward));
+    real toEdge = inwardCount == 1 ? 1 : -1, speed = pick(toEdge * inward, largestAxis(toEdge * inward));
     way = 2 * square(speed) > dot(inward, inward) ? toEdge : -toEdge;
   }
   real travel = 1 - way * nearest.along;
   UNROLL for (int k = 0; k < 3; k++) {
-    real speed = way * along(axis.halfAxis, k), room = along(size, k) - signOf(speed) * along(nearest.onBox, k);
-    if (along(walls, k) == 0 || (wallCount > 1 && way * along(inward, k) > 0)) travel = room < travel * fabs(speed) ? room / fabs(speed) : travel;
+    real speed = way * pick(axis.halfAxis, k), room = pick(size, k) - signOf(speed) * pick(nearest.onBox, k);
+    if (pick(walls, k) == 0 || (wallCount > 1 && way * pick(inward, k) > 0)) travel = room < travel * fabs(speed) ? room / fabs(speed) : travel;
   }
   return nearest.along + way * travel;
 }

@@ -18,7 +18,6 @@ constexpr real ROUNDING = sizeof(real) == 4 ? 1.2e-7f : 2.3e-16f;
 FN real signOf(real x) { return x < 0 ? -1 : 1; }
 FN Vec3 signOf(Vec3 a) { return {signOf(a.x), signOf(a.y), signOf(a.z)}; }
 FN Vec3 unitAxis(int k) { return {real(k == 0), real(k == 1), real(k == 2)}; }
-FN real along(Vec3 a, int k) { return k == 0 ? a.x : k == 1 ? a.y : a.z; }
 FN int largestAxis(Vec3 a) { return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2; }
 
 struct Axes {
