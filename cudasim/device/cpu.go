@@ -9,7 +9,9 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/ebitengine/purego"
+	"github.com/shirou/gopsutil/v4/mem"
 	"golang.org/x/sys/unix"
 
 	"github.com/simbench/simbench/profiles/span"
@@ -22,8 +24,6 @@ type cpu struct {
 	threads int
 	cxx     hostCompiler
 	abandon <-chan struct{}
-	// unused is the RAM not yet handed out. Linux would promise more than it has, then kill us.
-	unused int
 }
 
 func openCPU(threads int, abandon <-chan struct{}) (backend, Info, error) {
@@ -31,31 +31,34 @@ func openCPU(threads int, abandon <-chan struct{}) (backend, Info, error) {
 	if err != nil {
 		return nil, Info{}, err
 	}
-	var system unix.Sysinfo_t
-	if err := unix.Sysinfo(&system); err != nil {
-		return nil, Info{}, err
-	}
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	c := &cpu{threads: threads, cxx: cxx, abandon: abandon, unused: int(system.Totalram) * int(system.Unit)}
+	c := &cpu{threads: threads, cxx: cxx, abandon: abandon}
 	return c, Info{Name: "cpu", Threads: threads, Warm: cpuOpened.Swap(true)}, nil
 }
 
-func (c *cpu) alloc(bytes int) (address, error) {
-	if bytes > c.unused {
-		return 0, fmt.Errorf("%w: %d bytes asked, %d left", ErrOutOfMemory, bytes, c.unused)
+// available must be asked, since Linux would promise more than it has, and then kill us.
+func (c *cpu) available() (int, error) {
+	host, err := mem.VirtualMemory()
+	if err != nil {
+		return 0, err
 	}
+	if limit, err := memlimit.FromCgroup(); err == nil { // it fails where there is none
+		return int(min(limit, host.Available)), nil
+	}
+	return int(host.Available), nil
+}
+
+func (c *cpu) alloc(bytes int) (address, error) {
 	at, err := unix.MmapPtr(-1, 0, nil, uintptr(bytes), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return 0, fmt.Errorf("%w: %w", ErrOutOfMemory, err)
 	}
-	c.unused -= bytes
 	return address(uintptr(at)), nil
 }
 
 func (c *cpu) free(at address, bytes int) error {
-	c.unused += bytes
 	return unix.MunmapPtr(at.host(), uintptr(bytes))
 }
 
@@ -76,10 +79,14 @@ func (c *cpu) compiler() compiler { return c.cxx }
 func (c *cpu) wait() error        { return nil }
 func (c *cpu) close() error       { return nil }
 
-func (c *cpu) time(launches []launch) (time.Duration, error) {
-	start := time.Now()
-	err := launchAll(launches)
-	return time.Since(start), err
+func (c *cpu) laps(launches []launch) (laps []time.Duration, err error) {
+	laps = make([]time.Duration, len(launches))
+	for i := 0; i < len(launches) && err == nil; i++ {
+		start := time.Now()
+		err = launches[i]()
+		laps[i] = time.Since(start)
+	}
+	return laps, err
 }
 
 type cpuGraph struct {

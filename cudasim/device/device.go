@@ -4,6 +4,7 @@
 package device
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,6 +42,8 @@ type Options struct {
 	CacheDir string
 	// Threads limits the CPU device. Zero means every usable core.
 	Threads int
+	// Memory limits the bytes of all buffers. Zero means most of what is free.
+	Memory int
 	// EmulateLanes makes the CPU device run a GPU's teams, slowly, to test their logic.
 	EmulateLanes bool
 	// ExactProducts keeps a GPU from rounding the factors of matrix products to TF32.
@@ -59,10 +62,12 @@ type Device struct {
 	backend  backend
 	options  Options
 	compiled bool
+	room     int
 }
 
 // backend is what differs between the two kinds of device.
 type backend interface {
+	available() (bytes int, err error)
 	alloc(bytes int) (address, error)
 	free(at address, bytes int) error
 	write(to address, from []byte) error
@@ -71,7 +76,7 @@ type backend interface {
 	load(path string) (module, error)
 	multiply(product Product) (launch, error)
 	capture(launches []launch) (graph, error)
-	time(launches []launch) (time.Duration, error)
+	laps(launches []launch) ([]time.Duration, error)
 	wait() error
 	close() error
 }
@@ -134,6 +139,11 @@ func Open(name string, options Options) (*Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %w", ErrUnavailable, name, err)
 	}
+	free, err := d.backend.available()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%w: %s: %w", ErrUnavailable, name, err), d.Close())
+	}
+	d.room = min(allowance(free), cmp.Or(options.Memory, free))
 	d.Info.Notice, d.Info.Lanes = notice, d.Info.GPU != nil || options.EmulateLanes
 	return d, nil
 }
@@ -152,11 +162,21 @@ func (d *Device) Wait() error { return d.backend.wait() }
 
 // Time runs the calls once and returns how long they took by the device's own clock.
 func (d *Device) Time(calls ...Call) (time.Duration, error) {
-	return d.backend.time(launchesOf(calls))
+	launches := launchesOf(calls)
+	laps, err := d.backend.laps([]launch{func() error { return launchAll(launches) }})
+	return laps[0], err
+}
+
+// Laps is Time for each call apart. Nothing waits between them.
+func (d *Device) Laps(calls ...Call) ([]time.Duration, error) {
+	return d.backend.laps(launchesOf(calls))
 }
 
 func (d *Device) load(ctx context.Context, program Program) (module, error) {
 	defer span.Begin("cudasim.device", "Load").End()
+	if _, rehearsing := d.backend.(*rehearsal); rehearsing {
+		return d.backend.load("")
+	}
 	path, err := cachedBinary(ctx, d.options.CacheDir, d.backend.compiler(), program, func() {
 		d.compiled = true
 		if d.options.OnCompile != nil {

@@ -155,6 +155,27 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	}
 }
 
+func TestARehearsalCountsWhatTheDeviceWouldRefuse(t *testing.T) {
+	d, err := device.Open("cpu", device.Options{Memory: 1000})
+	simtest.Must(t, err)
+	simtest.Close(t, d)
+	holding := func(floats int) func(*device.Device) error {
+		return func(d *device.Device) error {
+			scope := d.NewScope()
+			device.Upload(scope, make([]float32, floats))
+			device.Alloc[byte](scope, 200)
+			return errors.Join(scope.Err(), scope.Close())
+		}
+	}
+	if bytes, err := d.Rehearse(holding(201)); bytes != 1004 || err != nil {
+		t.Errorf("%d bytes, %v", bytes, err)
+	}
+	if err := holding(201)(d); !errors.Is(err, device.ErrOutOfMemory) {
+		t.Errorf("1,004 bytes of 1,000: %v", err)
+	}
+	simtest.Must(t, holding(200)(d))
+}
+
 func TestNVRTCIsFoundWithoutLoadingIt(t *testing.T) {
 	t.Setenv("SIMBENCH_NVRTC", "")
 	// No real installation has this version, so only the planted file can be the one.

@@ -35,6 +35,7 @@ type driver interface {
 	destroyStream(stream handle) error
 	synchronize(stream handle) error
 
+	freeMemory() (bytes int, err error)
 	alloc(bytes int) (address, error)
 	free(at address) error
 	// The copies and zero are ordered within the stream.

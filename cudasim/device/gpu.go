@@ -110,6 +110,8 @@ func (g *gpu) close() error {
 func (g *gpu) compiler() compiler { return g.nvrtc }
 func (g *gpu) wait() error        { return g.driver.synchronize(g.stream) }
 
+func (g *gpu) available() (int, error) { return g.driver.freeMemory() }
+
 func (g *gpu) alloc(bytes int) (address, error) {
 	at, err := g.driver.alloc(bytes)
 	if err != nil {
@@ -136,19 +138,24 @@ func (g *gpu) finish(submitted error) error {
 	return g.wait()
 }
 
-func (g *gpu) time(launches []launch) (elapsed time.Duration, err error) {
-	var events [2]handle
+func (g *gpu) laps(launches []launch) (laps []time.Duration, err error) {
+	laps = make([]time.Duration, len(launches))
+	events := make([]handle, len(launches)+1)
 	for i := range events {
 		if events[i], err = g.driver.createEvent(); err != nil {
-			return 0, err
+			return laps, err
 		}
 		defer func() { err = errors.Join(err, g.driver.destroyEvent(events[i])) }()
 	}
-	err = errors.Join(g.driver.recordEvent(events[0], g.stream), launchAll(launches), g.driver.recordEvent(events[1], g.stream))
-	if err = g.finish(err); err != nil {
-		return 0, err
+	err = g.driver.recordEvent(events[0], g.stream)
+	for i, launch := range launches {
+		err = errors.Join(err, launch(), g.driver.recordEvent(events[i+1], g.stream))
 	}
-	return g.driver.elapsed(events[0], events[1])
+	err = g.finish(err)
+	for i := 0; i < len(laps) && err == nil; i++ {
+		laps[i], err = g.driver.elapsed(events[i], events[i+1])
+	}
+	return laps, err
 }
 
 type gpuGraph struct {

@@ -159,6 +159,12 @@ func (l *libcuda) synchronize(stream handle) error {
 	return l.call("cuStreamSynchronize", uintptr(stream))
 }
 
+func (l *libcuda) freeMemory() (int, error) {
+	var free, total uint64
+	err := l.call("cuMemGetInfo_v2", uintptr(unsafe.Pointer(&free)), uintptr(unsafe.Pointer(&total)))
+	return int(free), err
+}
+
 func (l *libcuda) alloc(bytes int) (address, error) {
 	return result[address](l, "cuMemAlloc_v2", uintptr(bytes))
 }

@@ -61,9 +61,9 @@ func Alloc[T any](s *Scope, n int) Buffer[T] {
 	if s.err != nil || bytes == 0 {
 		return b
 	}
-	if b.at, s.err = b.backend.alloc(bytes); s.err == nil {
+	if b.at, s.err = s.device.alloc(bytes); s.err == nil {
 		s.bytes += bytes
-		s.releases = append(s.releases, func() error { return b.backend.free(b.at, bytes) })
+		s.releases = append(s.releases, func() error { return s.device.free(b.at, bytes) })
 	}
 	return b
 }

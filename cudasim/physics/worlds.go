@@ -17,6 +17,9 @@ const MaxWorlds = 1 << 24
 
 const mocapSize = 7
 
+// hostRows is how many worlds pass through the host at once, which may have less memory than the device.
+const hostRows = 1 << 14
+
 // Counters is what the kernels record of one world.
 type Counters struct {
 	// Contacts, Rows and Iterations are sums over the physics steps of the latest launch.
@@ -111,8 +114,12 @@ func (w *Worlds) SetAll(key mjcf.Keyframe) error {
 		return errors.New("the keyframe does not have the model's sizes")
 	}
 	w.Revision++
-	fill := func(buffer device.Buffer[float32], row []float64) error {
-		return buffer.Write(0, slices.Repeat(Float32s(row), w.Count))
+	fill := func(buffer device.Buffer[float32], row []float64) (err error) {
+		rows := slices.Repeat(Float32s(row), min(w.Count, hostRows))
+		for first := 0; first < buffer.Len() && err == nil; first += len(rows) {
+			err = buffer.Write(first, rows[:min(len(rows), buffer.Len()-first)])
+		}
+		return err
 	}
 	var mocap []float64
 	for _, pose := range key.Mocap {
@@ -149,12 +156,12 @@ func (w *Worlds) TotalsOf(worlds int) (Totals, error) {
 func (w *Worlds) Hash() (string, error) {
 	hash := sha256.New()
 	for _, buffer := range []device.Buffer[float32]{w.Qpos, w.Qvel} {
-		values, err := buffer.ReadAll()
-		if err != nil {
-			return "", err
-		}
-		if err := binary.Write(hash, binary.LittleEndian, values); err != nil {
-			return "", err
+		rows := make([]float32, buffer.Len()/w.Count*min(w.Count, hostRows))
+		for first := 0; first < buffer.Len(); first += len(rows) {
+			values := rows[:min(len(rows), buffer.Len()-first)]
+			if err := errors.Join(buffer.Read(first, values), binary.Write(hash, binary.LittleEndian, values)); err != nil {
+				return "", err
+			}
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), nil
