@@ -107,7 +107,7 @@ func cppType(t reflect.Type) string {
 	if t == reflect.TypeFor[Double]() {
 		return "double"
 	}
-	if scalar, ok := cppScalars[t.Kind()]; ok {
+	if scalar, ok := cppScalars[t.Kind()]; ok && t != reflect.TypeFor[Half]() {
 		return scalar
 	}
 	return strings.ToUpper(t.Name()[:1]) + t.Name()[1:]

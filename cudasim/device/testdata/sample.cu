@@ -1,3 +1,4 @@
+#include "half.cuh"
 #include "product.cuh"
 #include "args.h"
 
@@ -34,4 +35,13 @@ KERNEL(spin, SampleArgs, NoWorkspace) {
 KERNEL(multiplySmall, SampleArgs, NoWorkspace) {
   team::multiply<37, 11, 21>([&](int row, int k) { return args.amount * (row - 3 * k); }, [](int k, int column) { return float(k * column % 7); },
                              [&](int row, int column, float sum) { args.values[row * 21 + column] += sum; });
+}
+
+// Rounds two neighbours to halves, one way for even pairs and the other for odd ones.
+KERNEL(roundToHalves, SampleArgs, NoWorkspace) {
+  if (!team::leader()) return;
+  float* pair = args.values + 2 * item;
+  Half halves[2] = {toHalf(pair[0]), toHalf(pair[1])};
+  if (item % 2 == 1) toHalves(halves, pair[0], pair[1]);
+  pair[0] = toFloat(halves[0]), pair[1] = toFloat(halves[1]);
 }
