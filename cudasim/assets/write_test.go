@@ -181,7 +181,7 @@ func TestWritersChangeJustWhatIsSelected(t *testing.T) {
 			a := y.assets[name]
 			for _, m := range Methods(a.config.Kind) {
 				for _, mode := range modes {
-					t.Run(strings.Join([]string{name, m.Name, mode[0], mode[1]}, "/"), func(t *testing.T) {
+					simtest.Part(t, strings.Join([]string{name, m.Name, mode[0], mode[1]}, "/"), func() {
 						count := a.Count(m.Inputs[0].Per)
 						if m.Inputs[0].Per == None {
 							mode[1] = "all"

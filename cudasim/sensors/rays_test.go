@@ -70,9 +70,9 @@ func scatterCarriers(t *testing.T, w *physics.Worlds, seed uint64) (poses []mjcf
 func TestRaysAgreeWithBruteForce(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 		model, config := yard(t)
-		t.Run("yaw-aligned", func(t *testing.T) { checkRays(t, newScene(t, d, model, config, 8), config.RayCaster) })
+		simtest.Part(t, "yaw-aligned", func() { checkRays(t, newScene(t, d, model, config, 8), config.RayCaster) })
 		config.RayCaster.YawAligned, config.RayCaster.Geoms = false, nil
-		t.Run("world-aligned, with the floor", func(t *testing.T) { checkRays(t, newScene(t, d, model, config, 8), config.RayCaster) })
+		simtest.Part(t, "world-aligned, with the floor", func() { checkRays(t, newScene(t, d, model, config, 8), config.RayCaster) })
 	})
 }
 

@@ -189,3 +189,17 @@ func MostlyBelow(t testing.TB, what string, errors []float64, median, p95 float6
 		t.Errorf("%s: the median must be under %g and p95 under %g, with no NaN (least: %g)", what, median, p95, sorted[0])
 	}
 }
+
+// Part names a part of a test if it is the first to fail. It stands in for t.Run, whose goroutine
+// could not use the test's GPU.
+func Part(t *testing.T, name string, run func()) {
+	t.Helper()
+	if !t.Failed() {
+		defer func() {
+			if t.Failed() {
+				t.Log("in", name)
+			}
+		}()
+	}
+	run()
+}
