@@ -48,7 +48,13 @@ func resolvePolicy(spec presets.Spec, selection presets.Selection) (p policySetu
 	if err := p.adoptCheckpoint(); err != nil {
 		return p, fmt.Errorf("%s: %w", p.checkpointPath, err)
 	}
-	return p, p.overrideRecipe()
+	if err := p.overrideRecipe(); err != nil {
+		return p, err
+	}
+	if err := p.checkpoint.Fits(p.recipe, learn.Shape{Observations: p.task.Observations, Actions: p.actions}); err != nil {
+		return p, fmt.Errorf("%s: %w", p.checkpointPath, err)
+	}
+	return p, nil
 }
 
 func (p *policySetup) overrideRecipe() (err error) {
@@ -62,9 +68,6 @@ func (p *policySetup) overrideRecipe() (err error) {
 
 // adoptCheckpoint takes the settings that the checkpoint was trained with.
 func (p *policySetup) adoptCheckpoint() error {
-	if err := p.checkpoint.Fits(p.task.Observations, p.actions); err != nil {
-		return err
-	}
 	library := "rsl_rl"
 	if p.checkpoint.Recipe != nil {
 		library = p.checkpoint.Recipe.Library

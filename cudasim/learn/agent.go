@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -12,32 +13,45 @@ type Environment struct {
 	Observations, Actions, Rewards device.Buffer[float32]
 	// Succeeded is read only where an episode has ended. Without it, a time-out is a success.
 	Terminated, TimedOut, Succeeded device.Buffer[bool]
+	// Images are [environment][channel][row][column], for a task with a camera. Only a separate critic
+	// then sees the Observations.
+	Images     device.Buffer[device.Half]
+	ImageShape ImageShape
 }
 
-func (e Environment) count() int        { return e.Rewards.Len() }
-func (e Environment) observations() int { return e.Observations.Len() / e.count() }
-func (e Environment) actions() int      { return e.Actions.Len() / e.count() }
+func (e Environment) count() int { return e.Rewards.Len() }
 
-// agent is what training and play share: the parameters, and a pass over all environments.
+func (e Environment) shape() Shape {
+	return Shape{e.Observations.Len() / e.count(), e.Actions.Len() / e.count(), e.ImageShape}
+}
+
+// agent is what training and play share: the parameters, and the passes over all environments.
 type agent struct {
-	pass
-	recipe   Recipe
-	args     args
+	model
+	scope   *device.Scope
+	recipe  Recipe
+	args    args
+	passes  []pass // of each network
+	encoder encoder
+	// stored holds the images that the agent has seen, cut into cells: a rollout's, or in play a step's.
+	images   device.Pointer[device.Half]
+	stored   device.Pointer[octet]
 	weights  device.Buffer[float32]
 	observed device.Buffer[moments]
 	episodes device.Buffer[episodeLog]
 }
 
-func (a *agent) build(ctx context.Context, d *device.Device, env Environment, n network, training bool) error {
-	program, err := newProgram(n, a.recipe, training, d.Info.GPU != nil)
-	if err != nil {
+func (a *agent) build(ctx context.Context, d *device.Device, env Environment, training bool) (err error) {
+	if a.model, err = newModel(a.recipe, env.shape(), training); err != nil {
 		return err
 	}
-	a.network, a.rows, a.module = n, env.count(), a.scope.Load(ctx, program)
-	a.weights = device.Alloc[float32](a.scope, n.size())
-	a.observed = device.Alloc[moments](a.scope, env.observations())
-	a.episodes = device.Alloc[episodeLog](a.scope, a.rows)
-	a.parameters = a.weights.Pointer()
+	envs := env.count()
+	if env.Images.Len() != envs*env.ImageShape.size() {
+		return fmt.Errorf("%d numbers are not %d images of %v", env.Images.Len(), envs, env.ImageShape)
+	}
+	a.weights = device.Alloc[float32](a.scope, a.size())
+	a.observed = device.Alloc[moments](a.scope, env.shape().Observations)
+	a.episodes = device.Alloc[episodeLog](a.scope, envs)
 	if env.Succeeded.Len() == 0 {
 		env.Succeeded = env.TimedOut
 	}
@@ -45,9 +59,50 @@ func (a *agent) build(ctx context.Context, d *device.Device, env Environment, n 
 		Env: envArgs{
 			env.Observations.Pointer(), env.Actions.Pointer(), env.Rewards.Pointer(), env.Terminated.Pointer(), env.TimedOut.Pointer(), env.Succeeded.Pointer(),
 		},
-		Episodes: a.episodes.Pointer(), Parameters: a.parameters, ObservationMoments: a.observed.Pointer(), Envs: int32(a.rows),
+		Episodes: a.episodes.Pointer(), Parameters: a.weights.Pointer(), ObservationMoments: a.observed.Pointer(), Envs: int32(envs),
 	}
-	return a.prepare(&a.args)
+	for _, n := range a.networks {
+		program, err := newProgram(a.model, n, a.recipe, training, d.Info.GPU != nil)
+		if err != nil {
+			return err
+		}
+		p := pass{network: n, scope: a.scope, module: a.scope.Load(ctx, program), parameters: a.args.Parameters.Add(n.start)}
+		if err := p.prepare(envs); err != nil {
+			return err
+		}
+		a.passes = append(a.passes, p)
+	}
+	return a.buildEncoder(ctx, d, env, training)
+}
+
+func (a *agent) buildEncoder(ctx context.Context, d *device.Device, env Environment, training bool) error {
+	if len(a.convolutions) == 0 {
+		return nil
+	}
+	steps := 1
+	if training {
+		steps += a.recipe.Rollout
+	}
+	a.images, a.stored = env.Images.Pointer(), device.Alloc[octet](a.scope, steps*env.count()*a.convolutions[0].mapSize()).Pointer()
+	for layer, c := range a.convolutions {
+		program, err := newConvolutionProgram(a.model, layer, a.recipe, training, d.Info.Lanes)
+		if err != nil {
+			return err
+		}
+		a.encoder = append(a.encoder, encoderLayer{convolution: c, module: a.scope.Load(ctx, program)})
+	}
+	a.encoder.allocateFilters(a.scope, a.args.Parameters)
+	a.encoder = a.encoder.feeding(a.passes[0])
+	return a.scope.Err()
+}
+
+// acting returns the calls that act at a step of a rollout.
+func (a *agent) acting(at args) (calls []device.Call) {
+	calls = a.encoder.on(a.stored, int(at.Step)*int(at.Envs), device.Pointer[int32]{}).looking(a.images)
+	for _, p := range a.passes {
+		calls = append(calls, p.acting(at)...)
+	}
+	return calls
 }
 
 // Close frees the agent.

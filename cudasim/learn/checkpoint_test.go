@@ -68,7 +68,7 @@ func TestACheckpointOpensWhole(t *testing.T) {
 			data, err := saved.Encode()
 			simtest.Must(t, err)
 			loaded, err := decodeCheckpoint(data)
-			simtest.Must(t, errors.Join(err, loaded.Fits(5, 3), loaded.Continues(recipe)))
+			simtest.Must(t, errors.Join(err, loaded.Fits(recipe, env.shape()), loaded.Continues(recipe)))
 			numbers := func(c *Checkpoint) []float64 {
 				all := slices.Concat(flatten(c.Weights), flatten(c.FirstMoments), flatten(c.SecondMoments), []float64{float64(c.AdamSteps), c.LearningRate})
 				for _, n := range []*Normalizer{c.Observations, c.Values} {

@@ -73,17 +73,20 @@ func decodeCheckpoint(data []byte) (*Checkpoint, error) {
 	case joint == nil && actor == nil:
 		return nil, errors.New("it has neither actor_state_dict nor model_state_dict, so it is no checkpoint of rsl_rl")
 	}
-	for _, part := range []string{"memory_a.", "rnn.", "cnns.", "actor_cnns."} {
+	for _, part := range []string{"memory_a.", "rnn.", "actor_cnns."} {
 		if len(under(joint, part))+len(under(actor, part)) > 0 {
-			return nil, fmt.Errorf("its actor has a %s part, and only plain MLPs are supported", strings.TrimSuffix(part, "."))
+			return nil, fmt.Errorf("its actor has a %s part, and only plain MLPs, or the convolutions of rsl_rl 4 and 5, are supported", strings.TrimSuffix(part, "."))
 		}
 	}
 	c := &Checkpoint{Iteration: as[int](root.Get("iter"))}
-	if c.Actor, err = decodeLayers("actor", slices.Concat(under(joint, "actor."), under(actor, "mlp."))); err != nil {
+	if c.Actor, err = decodeLayers("actor", slices.Concat(under(joint, "actor."), under(actor, networkPrefix))); err != nil {
+		return nil, err
+	}
+	if c.Encoder, err = decodeEncoder(actor); err != nil {
 		return nil, err
 	}
 	// Play needs no critic, so one that is not understood is only missed by Continues.
-	c.Critic, _ = decodeLayers("critic", slices.Concat(under(joint, "critic."), under(root.Get("critic_state_dict"), "mlp.")))
+	c.Critic, _ = decodeLayers("critic", slices.Concat(under(joint, "critic."), under(root.Get("critic_state_dict"), networkPrefix)))
 	ours := as[torch.Dict](as[torch.Dict](root.Get("infos")).Get("simbench"))
 	observations := slices.Concat(under(root.Get("obs_norm_state_dict"), ""), under(joint, "actor_obs_normalizer."), under(actor, "obs_normalizer."))
 	var observationsErr, valuesErr error
@@ -130,6 +133,29 @@ func decodeLayers(network string, state torch.Dict) (layers []Layer, err error) 
 		if layers = append(layers, layer); len(layers) > maxLayers+1 || shape[0] < 1 || shape[0] > maxWidth {
 			return nil, fmt.Errorf("its %s is beyond %d hidden layers of 1 to %d units", network, maxLayers, maxWidth)
 		}
+	}
+	return layers, nil
+}
+
+func decodeEncoder(actor any) (layers []Layer, err error) {
+	state := under(actor, encoderPrefix)
+	if len(state) != len(under(actor, "cnns.")) {
+		return nil, errors.New("its actor has convolutions for another group of observations than policy")
+	}
+	for index := 0; index < len(state); index += 2 {
+		name := fmt.Sprint(index, ".")
+		weight := state.Get(name + "weight")
+		shape := append(slices.Clone(as[torch.Tensor](weight).Shape), 0, 0, 0)
+		outputs, channels, kernel := shape[0], shape[1], max(1, shape[2])
+		if index > 0 {
+			channels = len(layers[len(layers)-1].Bias)
+		}
+		filters, err := values(encoderPrefix+name+"weight", weight, outputs, channels, kernel, kernel)
+		biases, biasErr := values(encoderPrefix+name+"bias", state.Get(name+"bias"), outputs)
+		if err = errors.Join(err, biasErr); err != nil {
+			return nil, err
+		}
+		layers = append(layers, Layer{channels * kernel * kernel, filters, biases, kernel})
 	}
 	return layers, nil
 }
@@ -199,11 +225,11 @@ func (c *Checkpoint) decodeOptimizer(optimizer torch.Dict) {
 		}
 		like := func(layers []Layer) (out []Layer) {
 			for _, layer := range layers {
-				out = append(out, Layer{layer.Inputs, next(len(layer.Bias), layer.Inputs), next(len(layer.Bias))})
+				out = append(out, Layer{layer.Inputs, next(layer.shape()...), next(len(layer.Bias)), layer.Kernel})
 			}
 			return out
 		}
-		return Weights{Std: next(len(c.Std)), Actor: like(c.Actor), Critic: like(c.Critic)}
+		return Weights{Std: next(len(c.Std)), Actor: like(c.Actor), Encoder: like(c.Encoder), Critic: like(c.Critic)}
 	}
 	first, second := moments("exp_avg"), moments("exp_avg_sq")
 	if steps := as[torch.Tensor](as[torch.Dict](state.Get(0)).Get("step")).Data; err == nil && len(steps) == 1 {

@@ -28,17 +28,24 @@ func dict(keysAndValues ...any) (d torch.Dict) {
 }
 
 // layerTensors names the layers as a Sequential does, whose activations take the odd indices.
-func layerTensors(layers []Layer) (d torch.Dict) {
+func layerTensors(prefix string, layers []Layer) (d torch.Dict) {
 	for i, layer := range layers {
-		name := fmt.Sprintf("mlp.%d.", 2*i)
-		d = append(d, dict(name+"weight", tensor(layer.Weight, len(layer.Bias), layer.Inputs), name+"bias", tensor(layer.Bias, len(layer.Bias)))...)
+		name := fmt.Sprintf("%s%d.", prefix, 2*i)
+		d = append(d, dict(name+"weight", tensor(layer.Weight, layer.shape()...), name+"bias", tensor(layer.Bias, len(layer.Bias)))...)
 	}
 	return d
 }
 
+// The encoder is named after the group of observations that has the images.
+const networkPrefix, encoderPrefix = "mlp.", "cnns.policy."
+
+func (w Weights) actorTensors() torch.Dict {
+	return append(layerTensors(networkPrefix, w.Actor), layerTensors(encoderPrefix, w.Encoder)...)
+}
+
 // tensors lists the parameters in the order of rsl_rl's optimiser.
 func (w Weights) tensors() torch.Dict {
-	return slices.Concat(dict("std", tensor(w.Std, len(w.Std))), layerTensors(w.Actor), layerTensors(w.Critic))
+	return slices.Concat(dict("std", tensor(w.Std, len(w.Std))), w.actorTensors(), layerTensors(networkPrefix, w.Critic))
 }
 
 func (n *Normalizer) tensors(prefix string) torch.Dict {
@@ -71,9 +78,13 @@ func (c *Checkpoint) Encode() ([]byte, error) {
 		settings = append(settings, dict(setting[0], setting[1])...)
 	}
 	normalizer := c.Observations.tensors("obs_normalizer.")
+	critic := slices.Concat(normalizer, layerTensors(networkPrefix, c.Critic))
+	if c.Recipe.SharedTrunk {
+		critic = append(critic, layerTensors(encoderPrefix, c.Encoder)...)
+	}
 	return torch.Encode(dict(
-		"actor_state_dict", slices.Concat(normalizer, dict(stdKey, tensor(c.Std, len(c.Std))), layerTensors(c.Actor)),
-		"critic_state_dict", slices.Concat(normalizer, layerTensors(c.Critic)),
+		"actor_state_dict", slices.Concat(normalizer, dict(stdKey, tensor(c.Std, len(c.Std))), c.actorTensors()),
+		"critic_state_dict", critic,
 		"optimizer_state_dict", dict("state", state, "param_groups", torch.List{dict(
 			"lr", c.LearningRate, "betas", torch.Tuple{0.9, 0.999}, "eps", c.AdamEpsilon, "weight_decay", 0, "amsgrad", false, "maximize", false,
 			"foreach", nil, "capturable", false, "differentiable", false, "fused", nil, "decoupled_weight_decay", false, "params", indices,

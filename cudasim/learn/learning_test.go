@@ -10,6 +10,12 @@ import (
 	"github.com/simbench/simbench/cudasim/tasks"
 )
 
+func environmentOf(env *tasks.Env) Environment {
+	return Environment{
+		Observations: env.Observations, Actions: env.Actions, Rewards: env.Rewards, Terminated: env.Terminated, TimedOut: env.TimedOut, Succeeded: env.Succeeded,
+	}
+}
+
 // trainCartpole returns the last rollout's episodes, and the checkpoint.
 func trainCartpole(t *testing.T, d *device.Device, seed uint64, iterations int) (Episodes, []byte) {
 	task, err := tasks.Find("Isaac-Cartpole-Direct")
@@ -18,7 +24,7 @@ func trainCartpole(t *testing.T, d *device.Device, seed uint64, iterations int) 
 	simtest.Must(t, err)
 	simtest.Close(t, env)
 	simtest.Must(t, errors.Join(env.Reset(), env.ScatterEpisodes(seed)))
-	trainer := newTrainer(t, d, Environment{env.Observations, env.Actions, env.Rewards, env.Terminated, env.TimedOut, env.Succeeded}, recipeWith(t, "rsl_rl", task.ID, ""), seed)
+	trainer := newTrainer(t, d, environmentOf(env), recipeWith(t, "rsl_rl", task.ID, ""), seed)
 	for range iterations {
 		simtest.Must(t, errors.Join(trainer.Collect(env.Step), trainer.Update()))
 	}

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -14,23 +15,36 @@ type Player struct {
 }
 
 // NewPlayer loads a checkpoint's actor. The recipe supplies what a checkpoint does not hold: the
-// activation and the clips.
+// activation, the clips and the strides.
 func NewPlayer(ctx context.Context, d *device.Device, env Environment, recipe Recipe, checkpoint *Checkpoint) (*Player, error) {
-	if err := checkpoint.Fits(env.observations(), env.actions()); err != nil {
+	if err := checkpoint.Fits(recipe, env.shape()); err != nil {
 		return nil, err
 	}
-	recipe.ObsNormalization = checkpoint.Observations != nil
-	p := &Player{agent: agent{pass: pass{scope: d.NewScope()}, recipe: recipe}}
-	err := p.build(ctx, d, env, newNetwork(env.observations(), hidden(checkpoint.Actor), env.actions(), 1), false)
+	recipe.ObsNormalization, recipe.Hidden = checkpoint.Observations != nil, hidden(checkpoint.Actor)
+	p := &Player{agent: agent{scope: d.NewScope(), recipe: recipe}}
+	err := p.build(ctx, d, env, false)
 	if err == nil {
-		p.act = p.scope.Capture(p.acting(p.args)...)
-		p.record = p.scope.Capture(p.overGroups("record", p.args, 1))
-		err = errors.Join(p.scope.Err(), p.weights.Write(0, p.pack(Weights{Actor: checkpoint.Actor})), checkpoint.Observations.write(p.observed))
+		err = p.load(checkpoint)
 	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
+}
+
+func (p *Player) load(c *Checkpoint) error {
+	p.act = p.scope.Capture(p.acting(p.args)...)
+	p.record = p.scope.Capture(p.passes[0].overGroups("record", p.args, 1))
+	packing := p.encoder.packing()
+	if err := cmp.Or(p.scope.Err(), p.weights.Write(0, p.pack(Weights{Encoder: c.Encoder, Actor: c.Actor})), c.Observations.write(p.observed)); err != nil {
+		return err
+	}
+	for _, call := range packing {
+		if err := call.Run(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Act writes the actions for the current observations, and returns when that is done.

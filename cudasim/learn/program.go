@@ -94,9 +94,27 @@ type momentsArgs struct {
 	OfAdvantages  bool
 }
 
-func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, error) {
+type constant struct {
+	name  string
+	value any
+}
+
+func declareConstants(h *device.Header, constants []constant) {
+	for _, c := range constants {
+		h.Constant(c.name, c.value)
+	}
+}
+
+func targetOf(withLanes bool, residentWarps int) device.Target {
+	if withLanes {
+		return device.Target{Team: device.WarpSize, ResidentWarps: residentWarps}
+	}
+	return device.Target{Team: 1}
+}
+
+func newProgram(m model, n network, r Recipe, training, onGPU bool) (device.Program, error) {
 	main, residentWarps := "layered.cu", 16
-	if n.fused {
+	if n.fused() {
 		main, residentWarps = "fused.cu", 8
 	}
 	program, err := device.NewProgram("PPO", main, files)
@@ -104,11 +122,11 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 		return program, err
 	}
 	var h device.Header
-	for _, c := range []struct {
-		name  string
-		value any
-	}{
-		{"TRAINING", training}, {"OBSERVATIONS", n.sizes[0]}, {"ACTIONS", n.actions}, {"NETS", n.nets}, {"NET_SIZE", n.netSize()},
+	declareConstants(&h, []constant{
+		{"TRAINING", training}, {"OBSERVATIONS", n.sizes[0]}, {"ACTIONS", n.actions},
+		{"NETS", n.nets()}, {"ACTOR", n.actor}, {"CRITIC", n.critic}, {"NET_SIZE", n.netSize()},
+		{"START", n.start}, {"CRITIC_START", m.criticsOwn().start}, {"DEVIATIONS", m.end.start},
+		{"FIRST_SLICE", n.firstSlice}, {"CRITIC_SLICE", m.criticsOwn().firstSlice}, {"WEIGHT_SLICES", m.end.firstSlice},
 		{"LAYERS", n.layers()}, {"UNITS", n.eachLevel(n.units)}, {"WIDTHS", n.eachLevel(n.width)}, {"OFFSETS", n.eachLevel(n.offset)},
 		{"GROUP", group}, {"BLOCK", block}, {"SLICE", n.slice()}, {"LAYER_QUADS", layerQuads}, {"MOMENT_ROWS", momentRows}, {"ADAM_ITEMS", adamItems},
 		{"ROLLOUT", r.Rollout}, {"GAMMA", r.Gamma}, {"LAMBDA", r.Lambda}, {"REWARD_SCALE", r.RewardScale},
@@ -118,9 +136,7 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 		{"CLIP", r.Clip}, {"VALUE_COEF", r.ValueCoef}, {"ENTROPY_COEF", r.EntropyCoef}, {"MEAN_ENTROPY", r.MeanEntropy}, {"BOUNDS_COEF", r.BoundsCoef},
 		{"MIN_LEARNING_RATE", r.MinLearningRate}, {"DESIRED_KL", r.DesiredKL}, {"MAX_GRAD_NORM", r.MaxGradNorm}, {"CLIP_APART", r.ClipApart},
 		{"ADAM_EPSILON", r.AdamEpsilon},
-	} {
-		h.Constant(c.name, c.value)
-	}
+	})
 	// A choice becomes a boolean for each of its values, such as KL_SAMPLED.
 	for field, value := range reflect.ValueOf(r).Fields() {
 		for choice := range strings.FieldsSeq(field.Tag.Get("of")) {
@@ -134,11 +150,7 @@ func newProgram(n network, r Recipe, training, onGPU bool) (device.Program, erro
 		declare(&h)
 	}
 	program.Files["learn.h"] = h.String()
-	target := device.Target{Team: 1}
-	if onGPU {
-		target = device.Target{Team: device.WarpSize, ResidentWarps: residentWarps}
-	}
-	return program, program.SetTarget(target)
+	return program, program.SetTarget(targetOf(onGPU, residentWarps))
 }
 
 func itemsFor(count, each int) int { return (count + each - 1) / each }

@@ -34,6 +34,10 @@ type Recipe struct {
 
 	Hidden     []int  `toml:"hidden_dims"`
 	Activation string `toml:"activation" of:"elu relu"`
+	// Convolutions take a task's images to the actor's hidden layers. Each is [channels, kernel, stride], with ReLU.
+	Convolutions [][3]int `toml:"convolutions"`
+	// With images, a separate critic sees the task's other observations, through these layers or else Hidden.
+	CriticHidden []int `toml:"critic_hidden_dims"`
 	// SharedTrunk gives the actor and the critic the same hidden layers.
 	SharedTrunk  bool    `toml:"shared_trunk"`
 	Init         string  `toml:"init" of:"default zero_biases orthogonal"`
@@ -112,10 +116,11 @@ func FindRecipe(library, task string) (Recipe, error) {
 	return r, errors.Join(meta.PrimitiveDecode(file.Algorithm, &r), meta.PrimitiveDecode(settings, &r), r.Check())
 }
 
-// Settings lists every key with its value as With takes it, in the order of the fields.
+// Settings lists every key with its value as With takes it, in the order of the fields. It leaves
+// out the empty lists of a recipe without images.
 func (r Recipe) Settings() (settings [][2]string) {
 	for field, value := range reflect.ValueOf(r).Fields() {
-		if key := field.Tag.Get("toml"); key != "-" {
+		if key := field.Tag.Get("toml"); key != "-" && (len(r.Convolutions) > 0 || fmt.Sprint(value) != "[]") {
 			settings = append(settings, [2]string{key, strings.ReplaceAll(fmt.Sprint(value), " ", ",")})
 		}
 	}
@@ -148,7 +153,7 @@ func (r *Recipe) set(key, text string) error {
 		if field.Type.Kind() == reflect.String {
 			value = strconv.Quote(text)
 		}
-		r.Hidden = slices.Clone(r.Hidden)
+		r.Hidden, r.CriticHidden, r.Convolutions = slices.Clone(r.Hidden), slices.Clone(r.CriticHidden), slices.Clone(r.Convolutions)
 		if _, err := toml.Decode(key+" = "+value, r); err != nil || strings.ContainsAny(text, "\r\n") {
 			return fmt.Errorf("the agent's %s must be of the type %s, not %q", key, field.Type, text)
 		}
@@ -177,8 +182,6 @@ func (r Recipe) Check() error {
 		}
 	}
 	switch epsilon := r.Epsilon[0] + r.Epsilon[1]; {
-	case len(r.Hidden) == 0 || len(r.Hidden) > maxLayers || slices.Min(r.Hidden) < 1 || slices.Max(r.Hidden) > maxWidth:
-		return fmt.Errorf("the agent's hidden_dims must be 1 to %d layers of 1 to %d units, not %v", maxLayers, maxWidth, r.Hidden)
 	case !plainName.MatchString(r.Experiment):
 		return fmt.Errorf("the agent's experiment_name names a folder, so %q must be letters, digits, '_', '.' and '-'", r.Experiment)
 	case min(r.Epsilon[0], r.Epsilon[1]) < 0 || !(epsilon > 0) || math.IsInf(epsilon, 0):
@@ -187,6 +190,35 @@ func (r Recipe) Check() error {
 		return errors.New("the agent needs num_mini_batches or minibatch_size")
 	case r.MaxIterations+r.TotalSamples == 0:
 		return errors.New("the agent needs max_iterations or total_samples")
+	}
+	return r.checkLayers()
+}
+
+func (r Recipe) criticHidden() []int {
+	if len(r.CriticHidden) == 0 {
+		return r.Hidden
+	}
+	return r.CriticHidden
+}
+
+func (r Recipe) checkLayers() error {
+	for i, sizes := range [][]int{r.Hidden, r.criticHidden()} {
+		if len(sizes) == 0 || len(sizes) > maxLayers || slices.Min(sizes) < 1 || slices.Max(sizes) > maxWidth {
+			return fmt.Errorf("the agent's %shidden_dims must be 1 to %d layers of 1 to %d units, not %v", []string{"", "critic_"}[i], maxLayers, maxWidth, sizes)
+		}
+	}
+	unsupported := func(c [3]int) bool {
+		channels, kernel, stride := c[0], c[1], c[2]
+		return channels < 8 || channels > maxChannels || channels%8 != 0 || stride < 1 || stride > kernel || kernel > maxKernel
+	}
+	switch sees := len(r.Convolutions) > 0; {
+	case len(r.Convolutions) > maxConvolutions || slices.ContainsFunc(r.Convolutions, unsupported):
+		return fmt.Errorf("the agent's convolutions must be at most %d of [channels,kernel,stride], with a multiple of 8 up to %d channels "+
+			"and 1 <= stride <= kernel <= %d, not %v", maxConvolutions, maxChannels, maxKernel, r.Convolutions)
+	case len(r.CriticHidden) > 0 && (!sees || r.SharedTrunk):
+		return errors.New("the agent's critic_hidden_dims must be [] unless it has convolutions and no shared_trunk")
+	case sees && r.ObsNormalization:
+		return errors.New("the agent's obs_normalization does not go with convolutions; the task normalises its images")
 	}
 	return nil
 }

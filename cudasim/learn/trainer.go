@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
 )
@@ -27,7 +28,7 @@ type Trainer struct {
 
 // NewTrainer starts from random weights.
 func NewTrainer(ctx context.Context, d *device.Device, env Environment, recipe Recipe, seed uint64) (*Trainer, error) {
-	t := &Trainer{agent: agent{pass: pass{scope: d.NewScope()}, recipe: recipe}}
+	t := &Trainer{agent: agent{scope: d.NewScope(), recipe: recipe}}
 	if err := t.assemble(ctx, d, env, seed); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
@@ -43,11 +44,7 @@ func (t *Trainer) assemble(ctx context.Context, d *device.Device, env Environmen
 	if err != nil {
 		return err
 	}
-	nets := 2
-	if r.SharedTrunk {
-		nets = 1
-	}
-	if err := t.build(ctx, d, env, newNetwork(env.observations(), r.Hidden, env.actions(), nets), true); err != nil {
+	if err := t.build(ctx, d, env, true); err != nil {
 		return err
 	}
 	t.minibatches, t.args.Minibatches, t.args.Seed = minibatches, int32(minibatches), seed
@@ -58,24 +55,24 @@ func (t *Trainer) assemble(ctx context.Context, d *device.Device, env Environmen
 	}
 	return t.Restore(&Checkpoint{
 		Iteration: -1, Weights: t.initialWeights(r, seed), LearningRate: r.LearningRate,
-		Observations: freshNormalizer(r, env.observations()), Values: freshNormalizer(r, 1),
+		Observations: freshNormalizer(r, t.observed.Len()), Values: freshNormalizer(r, 1),
 	})
 }
 
 func (t *Trainer) allocate() {
-	a, samples := &t.args, t.rows*t.recipe.Rollout
+	a, samples := &t.args, int(t.args.Envs)*t.recipe.Rollout
 	t.rollout = map[string]device.Buffer[float32]{}
 	keep := func(name string, length int) floats {
 		t.rollout[name] = device.Alloc[float32](t.scope, length)
 		return t.rollout[name].Pointer()
 	}
-	a.Observations, a.Actions, a.Means = keep("observations", samples*t.sizes[0]), keep("actions", samples*t.actions), keep("means", samples*t.actions)
-	a.LogProbabilities, a.Values, a.Rewards = keep("log_probabilities", samples), keep("values", samples+t.rows), keep("rewards", samples)
+	a.Observations, a.Actions, a.Means = keep("observations", samples*t.observed.Len()), keep("actions", samples*t.actions), keep("means", samples*t.actions)
+	a.LogProbabilities, a.Values, a.Rewards = keep("log_probabilities", samples), keep("values", samples+int(a.Envs)), keep("rewards", samples)
 	a.Advantages, a.Returns, a.Sigmas = keep("advantages", samples), keep("returns", samples), keep("sigmas", t.minibatches*t.actions)
 	t.endings, t.progress, t.valued = device.Alloc[uint8](t.scope, samples), device.Alloc[progress](t.scope, 1), device.Alloc[moments](t.scope, 1)
 	a.Endings, a.Progress, a.ValueMoments = t.endings.Pointer(), t.progress.Pointer(), t.valued.Pointer()
 	a.Order, a.AdvantageMoments = device.Alloc[int32](t.scope, samples).Pointer(), device.Alloc[moments](t.scope, 1).Pointer()
-	t.partials = device.Alloc[tally](t.scope, itemsFor(samples, momentRows)*t.sizes[0])
+	t.partials = device.Alloc[tally](t.scope, itemsFor(samples, momentRows)*t.observed.Len())
 	for _, buffer := range []*device.Buffer[float32]{&t.gradients, &t.firstMoments, &t.secondMoments} {
 		*buffer = device.Alloc[float32](t.scope, t.size())
 	}
@@ -86,8 +83,8 @@ func (t *Trainer) allocate() {
 func (t *Trainer) measure(of momentsArgs) []device.Call {
 	of.Partials = t.partials.Pointer()
 	return []device.Call{
-		device.Bind(t.module, "sumColumns", &of, itemsFor(int(of.Rows), momentRows)*int(of.Columns)),
-		device.Bind(t.module, "mergeMoments", &of, int(of.Columns)),
+		device.Bind(t.passes[0].module, "sumColumns", &of, itemsFor(int(of.Rows), momentRows)*int(of.Columns)),
+		device.Bind(t.passes[0].module, "mergeMoments", &of, int(of.Columns)),
 	}
 }
 
@@ -95,9 +92,12 @@ func (t *Trainer) captureActs() {
 	r, a := t.recipe, t.args
 	for a.Step = range int32(r.Rollout + 1) {
 		var calls []device.Call
+		if a.Step == 0 {
+			calls = t.encoder.packing()
+		}
 		if a.Step > 0 && r.ObsNormalization && r.ObsStatistics == "each_step" {
 			calls = t.measure(momentsArgs{
-				Data: a.Env.Observations, Into: a.ObservationMoments, Rows: a.Envs, Columns: int32(t.sizes[0]), Clip: float32(r.ClipObservations),
+				Data: a.Env.Observations, Into: a.ObservationMoments, Rows: a.Envs, Columns: int32(t.observed.Len()), Clip: float32(r.ClipObservations),
 			})
 		}
 		t.acts = append(t.acts, t.scope.Capture(append(calls, t.acting(a)...)...))
@@ -108,10 +108,10 @@ func (t *Trainer) captureActs() {
 func (t *Trainer) targets() []device.Call {
 	r, a := t.recipe, t.args
 	samples := a.Envs * int32(r.Rollout)
-	calls := []device.Call{device.Bind(t.module, "beginUpdate", &a, 1), t.overGroups("estimateAdvantages", a, 1)}
+	calls := []device.Call{t.passes[0].bind("beginUpdate", a, 1), t.passes[0].overGroups("estimateAdvantages", a, 1)}
 	for _, data := range []floats{a.Values, a.Returns} {
 		if of := (momentsArgs{Data: data, Into: a.ValueMoments, Rows: samples, Columns: 1}); r.ValueNormalization {
-			calls = append(append(calls, t.measure(of)...), device.Bind(t.module, "normalizeInPlace", &of, itemsFor(int(samples), group)))
+			calls = append(append(calls, t.measure(of)...), device.Bind(t.passes[0].module, "normalizeInPlace", &of, itemsFor(int(samples), group)))
 		}
 	}
 	if !r.MinibatchAdvantages {
@@ -122,38 +122,53 @@ func (t *Trainer) targets() []device.Call {
 
 // captureUpdate makes the whole update one graph.
 func (t *Trainer) captureUpdate(rows int) error {
-	r, a, batch := t.recipe, t.args, t.pass
-	batch.rows = rows
-	if err := batch.prepare(&a); err != nil {
-		return err
+	r, a := t.recipe, t.args
+	const lossStatistics = 3
+	a.Rows, a.Statistics = int32(rows), device.Alloc[float32](t.scope, (t.actions+lossStatistics)*itemsFor(rows, group)).Pointer()
+	a.Squares = device.Alloc[float32](t.scope, t.end.firstSlice+t.actions).Pointer()
+	passes := slices.Clone(t.passes)
+	for i := range passes {
+		if err := passes[i].prepare(rows); err != nil {
+			return err
+		}
+		passes[i].prepareGradients()
 	}
-	batch.prepareGradients(&a)
-	const lossStatistics, bookkeepers = 3, 2
-	parts := t.nets*t.netSize()/t.slice() + t.actions
-	a.Statistics = device.Alloc[float32](t.scope, (t.actions+lossStatistics)*itemsFor(rows, group)).Pointer()
-	a.Squares = device.Alloc[float32](t.scope, parts).Pointer()
+	encoder := t.encoder.feeding(passes[0])
+	encoder.prepareGradients(passes[0], a.Gradients, a.Squares)
 
 	calls := t.targets()
-	add := func(kernel string, items int) { calls = append(calls, device.Bind(t.module, kernel, new(a), items)) }
+	add := func(kernel string, items int) { calls = append(calls, passes[0].bind(kernel, a, items)) }
 	for a.Epoch = range int32(r.Epochs) {
 		if a.Epoch == 0 || r.MinibatchOrder == "shuffle_each_epoch" {
-			add("chooseSamples", itemsFor(t.rows*r.Rollout, group))
+			add("chooseSamples", itemsFor(int(a.Envs)*r.Rollout, group))
 		}
 		for a.Minibatch = range a.Minibatches {
 			order := a.Order.Add(int(a.Minibatch) * rows)
 			if r.ObsNormalization && r.ObsStatistics == "first_epoch" && a.Epoch == 0 {
-				calls = append(calls, t.measure(momentsArgs{Data: a.Observations, Order: order, Into: a.ObservationMoments, Rows: a.Rows, Columns: int32(t.sizes[0])})...)
+				calls = append(calls, t.measure(momentsArgs{Data: a.Observations, Order: order, Into: a.ObservationMoments, Rows: a.Rows, Columns: int32(t.observed.Len())})...)
 			}
 			if r.MinibatchAdvantages {
 				calls = append(calls, t.measure(momentsArgs{Data: a.Advantages, Order: order, Into: a.AdvantageMoments, Rows: a.Rows, Columns: 1, OfAdvantages: true})...)
 			}
-			calls = append(calls, batch.differentiating(a)...)
-			add("reduceGradients", bookkeepers+parts)
+			calls = append(calls, differentiating(encoder.on(t.stored, 0, order), passes, a)...)
 			add("adam", min(adamItems, t.size()/block))
 		}
 	}
 	t.update = t.scope.Capture(calls...)
 	return t.scope.Err()
+}
+
+// differentiating returns the calls that find a minibatch's gradient. The books, which the first
+// reduction keeps, need the losses of all the networks.
+func differentiating(e encoder, passes []pass, a args) []device.Call {
+	calls := append(e.packing(), e.encoding()...)
+	for _, p := range passes {
+		calls = append(calls, p.differentiating(a)...)
+	}
+	for _, p := range passes {
+		calls = append(calls, p.reducing(a))
+	}
+	return append(calls, e.differentiating()...)
 }
 
 // Collect gathers a rollout. step must advance the environments under their actions.
@@ -183,7 +198,7 @@ type Report struct {
 func (t *Trainer) Report() (Report, error) {
 	var p [1]progress
 	parameters := make([]float32, t.actions)
-	err := errors.Join(t.progress.Read(0, p[:]), t.weights.Read(t.nets*t.netSize(), parameters))
+	err := errors.Join(t.progress.Read(0, p[:]), t.weights.Read(t.end.start, parameters))
 	var std float64
 	for _, parameter := range parameters {
 		if t.recipe.StdParameter == "std" {

@@ -1,6 +1,8 @@
 package learn
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -17,8 +19,8 @@ func newEnvironment(t *testing.T, d *device.Device, envs, observations, actions 
 	scope := d.NewScope()
 	simtest.Close(t, scope)
 	env := Environment{
-		device.Alloc[float32](scope, envs*observations), device.Alloc[float32](scope, envs*actions), device.Alloc[float32](scope, envs),
-		device.Alloc[bool](scope, envs), device.Alloc[bool](scope, envs), device.Alloc[bool](scope, envs),
+		Observations: device.Alloc[float32](scope, envs*observations), Actions: device.Alloc[float32](scope, envs*actions), Rewards: device.Alloc[float32](scope, envs),
+		Terminated: device.Alloc[bool](scope, envs), TimedOut: device.Alloc[bool](scope, envs), Succeeded: device.Alloc[bool](scope, envs),
 	}
 	simtest.Must(t, scope.Err())
 	return env
@@ -72,10 +74,10 @@ func flatten(w Weights) (flat []float64) {
 	return flat
 }
 
-func (n network) unflatten(flat []float32) Weights {
-	w := n.zeroWeights()
+func (m model) unflatten(flat []float32) Weights {
+	w := m.zeroWeights()
 	flat = flat[copy(w.Std, flat):]
-	for _, layer := range slices.Concat(w.Actor, w.Critic) {
+	for _, layer := range slices.Concat(w.Actor, w.Encoder, w.Critic) {
 		flat = flat[copy(layer.Weight, flat):]
 		flat = flat[copy(layer.Bias, flat):]
 	}
@@ -101,36 +103,48 @@ func smallRecipe(t *testing.T, library string) Recipe {
 		"learning_rate=8e-3 desired_kl=0.004 entropy_coef=0.01 value_loss_coef=2 max_grad_norm=0.3"+own)
 }
 
+func withExactProducts(t *testing.T, d *device.Device) *device.Device {
+	exact, err := device.Open(d.Info.Name, device.Options{ExactProducts: true})
+	simtest.Must(t, err)
+	simtest.Close(t, exact)
+	return exact
+}
+
 func TestAnUpdateMatchesPyTorch(t *testing.T) {
 	for _, library := range Libraries() {
 		t.Run(library, func(t *testing.T) {
 			eachPass(t, func(t *testing.T, d *device.Device) {
-				exact, err := device.Open(d.Info.Name, device.Options{ExactProducts: true})
-				simtest.Must(t, err)
-				simtest.Close(t, exact)
-				checkUpdate(t, exact, library, 1e-4, 0)
+				check := func(d *device.Device, tolerance, surrogateRounding float64) {
+					env := newEnvironment(t, d, 130, 5, 3)
+					checkUpdate(t, newTrainer(t, d, env, smallRecipe(t, library), 0), env, library, tolerance, surrogateRounding)
+				}
+				check(withExactProducts(t, d), 1e-4, 0)
 				// TF32 keeps three digits, which can put one of the 520 samples on the other side of a clip.
 				// The surrogate's terms are about 1 and nearly cancel, so its rounding does not shrink with it.
 				if d.Info.GPU != nil {
-					checkUpdate(t, d, library, 5e-2, 1e-4)
+					check(d, 5e-2, 1e-4)
 				}
 			})
 		})
 	}
 }
 
-func checkUpdate(t *testing.T, d *device.Device, library string, tolerance, surrogateRounding float64) {
-	reference := func(name string) []float32 { return simtest.Array[float32](t, "testdata/"+library+".npz", name) }
+func checkUpdate(t *testing.T, trainer *Trainer, env Environment, file string, tolerance, surrogateRounding float64) {
+	reference := func(name string) []float32 { return simtest.Array[float32](t, "testdata/"+file+".npz", name) }
 	normalizer := func(name string) *Normalizer {
 		rows := simtest.Rows(widen(reference(name)), 3)
 		return &Normalizer{50, rows[0], rows[1], rows[2]}
 	}
-	trainer := newTrainer(t, d, newEnvironment(t, d, 130, 5, 3), smallRecipe(t, library), 0)
 	simtest.Must(t, trainer.Restore(&Checkpoint{
 		Iteration: -1, Weights: trainer.unflatten(reference("weights")), AdamSteps: 10,
 		FirstMoments: trainer.unflatten(reference("exp_avg")), SecondMoments: trainer.unflatten(reference("exp_avg_sq")),
 		Observations: normalizer("observation_statistics"), Values: normalizer("value_statistics"),
 	}))
+	// Images reach the rollout only by being seen.
+	if step := 0; env.Images.Len() > 0 {
+		simtest.Must(t, errors.Join(showNoise(env, 0), trainer.Collect(func() error { step++; return showNoise(env, step) })))
+		nearly(t, "means", widen(read(t, trainer.rollout["means"])), widen(reference("means")), 2e-3)
+	}
 	for _, name := range []string{"observations", "actions", "means", "log_probabilities", "values", "rewards"} {
 		simtest.Must(t, trainer.rollout[name].Write(0, reference(name)))
 	}
@@ -151,6 +165,10 @@ func checkUpdate(t *testing.T, d *device.Device, library string, tolerance, surr
 	nearly(t, "KL", []float64{report.KL}, losses[3:4], tolerance)
 	nearly(t, "learning rate", []float64{report.LearningRate}, widen(reference("rate")), 1e-6)
 	nearly(t, "last gradients", flatten(trainer.unpack(read(t, trainer.gradients))), widen(reference("last_gradients")), tolerance)
+	for i, want := range trainer.unflatten(reference("last_gradients")).Encoder {
+		got := trainer.unpack(read(t, trainer.gradients)).Encoder[i]
+		nearly(t, fmt.Sprint("last gradients of convolution ", i), widen(slices.Concat(got.Weight, got.Bias)), widen(slices.Concat(want.Weight, want.Bias)), tolerance)
+	}
 	got, want := flatten(trainer.unpack(read(t, trainer.weights))), widen(reference("new_weights"))
 	for i, before := range reference("weights") {
 		got[i], want[i] = got[i]-float64(before), want[i]-float64(before)
@@ -196,7 +214,7 @@ func TestARolloutSamplesThePolicyAndKeepsItsEpisodes(t *testing.T) {
 
 func TestOnlySmallNetworksAreFused(t *testing.T) {
 	for units, want := range map[int]bool{13: true, 64: true, 128: false} {
-		if got := newNetwork(5, []int{units, units}, 3, 2).fused; got != want {
+		if got := (network{sizes: []int{5, units, units}, actions: 3}).fused(); got != want {
 			t.Errorf("two layers of %d units: fused is %v", units, got)
 		}
 	}
@@ -206,7 +224,9 @@ func TestKernelsCompileForEveryGPU(t *testing.T) {
 	eachLimit(t, func(t *testing.T) {
 		for _, library := range Libraries() {
 			recipe := smallRecipe(t, library)
-			program, err := newProgram(newNetwork(5, recipe.Hidden, 3, 2), recipe, library != "sb3", true)
+			m, err := newModel(recipe, Shape{Observations: 5, Actions: 3}, library != "sb3")
+			simtest.Must(t, err)
+			program, err := newProgram(m, m.networks[0], recipe, library != "sb3", true)
 			simtest.Must(t, err)
 			simtest.CompileForGPUs(t, program)
 		}

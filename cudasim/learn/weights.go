@@ -8,22 +8,31 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Layer is a linear layer as PyTorch keeps it.
+// Layer is a linear layer or a convolution, as PyTorch keeps it.
 type Layer struct {
-	Inputs int
+	Inputs int       // of each output: for a convolution, channels x Kernel x Kernel
 	Weight []float32 // [len(Bias)][Inputs]
 	Bias   []float32
+	Kernel int // 0 for a linear layer
 }
 
-func newLayer(inputs, outputs int) Layer {
-	return Layer{inputs, make([]float32, inputs*outputs), make([]float32, outputs)}
+func newLayer(inputs, outputs, kernel int) Layer {
+	return Layer{inputs, make([]float32, inputs*outputs), make([]float32, outputs), kernel}
+}
+
+// shape is that of PyTorch's weight.
+func (l Layer) shape() []int {
+	if l.Kernel == 0 {
+		return []int{len(l.Bias), l.Inputs}
+	}
+	return []int{len(l.Bias), l.Inputs / (l.Kernel * l.Kernel), l.Kernel, l.Kernel}
 }
 
 // Weights is one number for each parameter: its value, or one of Adam's moments. A shared trunk
-// appears in both networks.
+// appears in both networks, and the Encoder then serves both.
 type Weights struct {
-	Actor, Critic []Layer
-	Std           []float32 // the deviations, or their logarithms
+	Encoder, Actor, Critic []Layer
+	Std                    []float32 // the deviations, or their logarithms
 }
 
 // hidden lists the sizes of a network's hidden layers.
@@ -34,59 +43,67 @@ func hidden(layers []Layer) (sizes []int) {
 	return sizes
 }
 
-func (n network) zeroWeights() Weights {
-	chain := func(outputs int) (layers []Layer) {
-		for i, size := range append(slices.Clone(n.sizes[1:]), outputs) {
-			layers = append(layers, newLayer(n.sizes[i], size))
-		}
-		return layers
+func (n network) zeroLayers(outputs int) (layers []Layer) {
+	for i, size := range append(slices.Clone(n.sizes[1:]), outputs) {
+		layers = append(layers, newLayer(n.sizes[i], size, 0))
 	}
-	return Weights{chain(n.actions), chain(1), make([]float32, n.actions)}
+	return layers
 }
 
-// eachRow pairs the rows of the weights with their places among the device's parameters. The
-// actor comes last, so a shared trunk is its.
-func (n network) eachRow(w Weights, parameters []float32, visit func(host, onDevice []float32)) {
-	visit(w.Std, parameters[n.nets*n.netSize():][:len(w.Std)])
-	for _, part := range []struct {
-		layers       []Layer
-		net, headRow int
-	}{{w.Critic, n.nets - 1, n.actions}, {w.Actor, 0, 0}} {
-		for index, layer := range part.layers {
-			start := part.net*n.netSize() + n.offset(index)
-			if index == n.layers()-1 {
-				start += part.headRow * n.width(index)
-			}
-			for row := range layer.Bias {
-				place := parameters[start+row*n.width(index):]
-				visit(layer.Weight[row*layer.Inputs:][:layer.Inputs], place[:layer.Inputs])
-				visit(layer.Bias[row:][:1], place[layer.Inputs:][:1])
-			}
-		}
+func (m model) zeroWeights() Weights {
+	w := Weights{Actor: m.networks[0].zeroLayers(m.actions), Critic: m.valuer().zeroLayers(1), Std: make([]float32, m.actions)}
+	for _, c := range m.convolutions {
+		w.Encoder = append(w.Encoder, newLayer(c.input.Channels*c.kernel*c.kernel, c.outputs, c.kernel))
 	}
-}
-
-func (n network) pack(w Weights) []float32 {
-	parameters := make([]float32, n.size())
-	n.eachRow(w, parameters, func(host, onDevice []float32) { copy(onDevice, host) })
-	return parameters
-}
-
-func (n network) unpack(parameters []float32) Weights {
-	w := n.zeroWeights()
-	n.eachRow(w, parameters, func(host, onDevice []float32) { copy(host, onDevice) })
 	return w
 }
 
-func (n network) initialWeights(r Recipe, seed uint64) Weights {
-	w, random := n.zeroWeights(), rand.New(rand.NewPCG(seed, 1))
+// eachRow pairs the rows of a net's layers with their places among the device's parameters.
+func (n network) eachRow(layers []Layer, net, headRow int, parameters []float32, visit func(host, onDevice []float32)) {
+	for index, layer := range layers {
+		start := n.start + net*n.netSize() + n.offset(index)
+		if index == n.layers()-1 {
+			start += headRow * n.width(index)
+		}
+		for row := range layer.Bias {
+			place := parameters[start+row*n.width(index):]
+			visit(layer.Weight[row*layer.Inputs:][:layer.Inputs], place[:layer.Inputs])
+			visit(layer.Bias[row:][:1], place[layer.Inputs:][:1])
+		}
+	}
+}
+
+// eachRun pairs all the weights with their places. The actor comes last, so a shared trunk is its.
+func (m model) eachRun(w Weights, parameters []float32, visit func(host, onDevice []float32)) {
+	visit(w.Std, parameters[m.end.start:][:len(w.Std)])
+	for i, layer := range w.Encoder {
+		m.convolutions[i].eachWeight(layer, parameters, visit)
+	}
+	m.valuer().eachRow(w.Critic, m.valuer().critic, m.actions, parameters, visit)
+	m.networks[0].eachRow(w.Actor, 0, 0, parameters, visit)
+}
+
+func (m model) pack(w Weights) []float32 {
+	parameters := make([]float32, m.size())
+	m.eachRun(w, parameters, func(host, onDevice []float32) { copy(onDevice, host) })
+	return parameters
+}
+
+func (m model) unpack(parameters []float32) Weights {
+	w := m.zeroWeights()
+	m.eachRun(w, parameters, func(host, onDevice []float32) { copy(host, onDevice) })
+	return w
+}
+
+func (m model) initialWeights(r Recipe, seed uint64) Weights {
+	w, random := m.zeroWeights(), rand.New(rand.NewPCG(seed, 1))
 	for i := range w.Std {
 		if w.Std[i] = float32(r.InitStd); r.StdParameter != "std" {
 			w.Std[i] = float32(math.Log(r.InitStd))
 		}
 	}
 	const actorHeadGain, criticHeadGain = 0.01, 1
-	initialize(w.Actor, r.Init, actorHeadGain, random)
+	initialize(slices.Concat(w.Encoder, w.Actor), r.Init, actorHeadGain, random)
 	initialize(w.Critic, r.Init, criticHeadGain, random)
 	return w
 }

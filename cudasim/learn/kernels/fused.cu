@@ -21,11 +21,11 @@ struct Pass {
 // A layer within a pass. It takes a row of WIDTH, of which INPUTS are not constant, to OUTPUTS.
 template <int L>
 struct Layer {
-  static constexpr int WIDTH = WIDTHS[L], INPUTS = UNITS[L], OUTPUTS = UNITS[L + 1], OFFSET = OFFSETS[L], START = startOf(L);
+  static constexpr int WIDTH = WIDTHS[L], INPUTS = UNITS[L], OUTPUTS = UNITS[L + 1], OFFSET = OFFSETS[L], FIRST = startOf(L);
   Matrix<WIDTH> weights, inputs;
   Matrix<WIDTHS[L + 1]> outputs;
 
-  FN Layer(Pass& w) : weights{w.weights + OFFSET}, inputs{w.levels + START}, outputs{inputs.first + GROUP * WIDTH} {}
+  FN Layer(Pass& w) : weights{w.weights + OFFSET}, inputs{w.levels + FIRST}, outputs{inputs.first + GROUP * WIDTH} {}
 };
 
 FN Head headOf(Pass& w) { return Layer<LAYERS - 1>(w).outputs; }
@@ -55,7 +55,7 @@ template <class Fill>
 FN void evaluate(const Args& args, Pass& w, int net, Fill fill) {
   // The weights wait in registers, so that their loads overlap those of the inputs.
   Owned<Quad, NET_SIZE / 4> weights;
-  each<NET_SIZE / 4>([&](Item i) { weights[i] = reinterpret_cast<const Quad*>(args.parameters + net * NET_SIZE)[i]; });
+  each<NET_SIZE / 4>([&](Item i) { weights[i] = reinterpret_cast<const Quad*>(args.parameters + START + net * NET_SIZE)[i]; });
   prepareLevels(w);
   team::sync();
   fill([&](int row, int column, float input) { Layer<0>(w).inputs(row, column) = input; });
@@ -83,7 +83,7 @@ FN void backward(Pass& w, Matrix<WIDTHS[L + 1]> gradients, float* partials) {
 
 KERNEL(act, Args, Pass) {
   Share s = shareOf(item);
-  evaluate(args, w, s.net, [&](auto feed) { observe(args, s.group, s.net == ACTOR, feed); });
+  evaluate(args, w, s.net, [&](auto feed) { observe(args, s.group, s.net == 0, feed); });
   respond(args, s.net, s.group, headOf(w));
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 #include "loss.cuh"
 
-// The parameters are each net's weights and then the deviations'. Gradients are summed in slices.
-constexpr int NET_SLICES = NET_SIZE / SLICE, WEIGHT_SLICES = NETS * NET_SLICES;
+// This program's nets begin at START among the parameters, the critic's own weights at CRITIC_START,
+// and the deviations follow all weights. Gradients are summed in slices, which have the same order.
+constexpr int NET_SLICES = NET_SIZE / SLICE;
 constexpr float BETA1 = 0.9f, BETA2 = 0.999f, MAX_LEARNING_RATE = 1e-2f;
 
 KERNEL(beginUpdate, Args, NoWorkspace) {
@@ -11,25 +12,10 @@ KERNEL(beginUpdate, Args, NoWorkspace) {
   if (team::leader()) args.progress->iteration++, args.progress->sums = {};
 }
 
-// The passes leave a gradient for each split of the minibatch's rows. Sums a slice of them, and
-// returns its squares. Where it has fewer quads than the team has lanes, several lanes share each.
-FN float sumSplits(const Args& args, int slice) {
-  constexpr int QUADS = SLICE / 4, WAYS = TEAM > QUADS ? TEAM / QUADS : 1;
-  const Quad* partials = reinterpret_cast<const Quad*>(args.partialGradients + (Index)(slice / NET_SLICES) * args.splits * NET_SIZE);
-  float squares = 0;
-  each<QUADS * WAYS>([&](Item i) {
-    int quad = i % QUADS, way = i / QUADS;
-    Quad sum = {};
-    UNROLL_ON_GPU(16) for (int split = way; split < args.splits; split += WAYS) {
-      Quad part = partials[(Index)split * (NET_SIZE / 4) + slice % NET_SLICES * QUADS + quad];
-      UNROLL for (int k = 0; k < 4; k++) sum.at[k] += part.at[k];
-    }
-    UNROLL for (float& g : sum.at) g = team::sum<QUADS>(g);
-    if (way > 0) return;
-    reinterpret_cast<Quad*>(args.gradients)[slice * QUADS + quad] = sum;
-    UNROLL for (float g : sum.at) squares += g * g;
-  });
-  return team::sum(squares);
+FN float sumWeights(const Args& args, int slice) {
+  int net = slice / NET_SLICES;
+  const float* partials = args.partialGradients + (Index)net * args.splits * NET_SIZE;
+  return sumSplits<NET_SIZE, SLICE>(partials, args.splits, slice % NET_SLICES, args.gradients + START + net * NET_SIZE);
 }
 
 // The count bounds the loop, not the lane's index, so that the loads overlap.
@@ -44,7 +30,7 @@ FN float sumStatistic(const Args& args, int statistic) { return sumRange(args.st
 // Finds the gradient of an action's deviation, and returns its square.
 FN float sumDeviation(const Args& args, int action) {
   float gradient = (sumStatistic(args, action) - ENTROPY_COEF / (MEAN_ENTROPY ? ACTIONS : 1)) * deviation(args, action).logSlope;
-  if (team::leader()) args.gradients[NETS * NET_SIZE + action] = gradient;
+  if (team::leader()) args.gradients[DEVIATIONS + action] = gradient;
   return gradient * gradient;
 }
 
@@ -85,14 +71,14 @@ FN void logLosses(const Args& args) {
   if (team::leader()) sums.surrogate += surrogate, sums.value += value, sums.entropy += entropy;
 }
 
-// The first two items keep the books, each in its own fields of the progress. Each of the rest
-// sums a slice of weights or a deviation, and leaves the squares of its gradient.
+// With the actor, the first two items keep the books, each in its own fields of the progress, and the
+// last sum the deviations. The rest sum a slice of weights. Each sum leaves the squares of its gradient.
 KERNEL(reduceGradients, Args, NoWorkspace) {
-  if (item == 0) return planStep(args);
-  if (item == 1) return logLosses(args);
-  int part = item - 2;
-  float squares = part < WEIGHT_SLICES ? sumSplits(args, part) : sumDeviation(args, part - WEIGHT_SLICES);
-  if (team::leader()) args.squares[part] = squares;
+  int slice = ACTOR < 0 ? item : item - 2, action = slice - NETS * NET_SLICES;
+  if (slice == -2) return planStep(args);
+  if (slice == -1) return logLosses(args);
+  float squares = action < 0 ? sumWeights(args, slice) : sumDeviation(args, action);
+  if (team::leader()) args.squares[action < 0 ? FIRST_SLICE + slice : WEIGHT_SLICES + action] = squares;
 }
 
 FN float clipFactor(float squares) { return fminf(1, MAX_GRAD_NORM / (sqrtf(squares) + 1e-6f)); }
@@ -101,10 +87,10 @@ FN float clipFactor(float squares) { return fminf(1, MAX_GRAD_NORM / (sqrtf(squa
 // It then steps every ADAM_ITEMS-th block of parameters.
 KERNEL(adam, Args, NoWorkspace) {
   Progress p = *args.progress;
-  float actor = sumRange(args.squares, NET_SLICES) + sumRange(args.squares + WEIGHT_SLICES, ACTIONS);
-  float critic = sumRange(args.squares + NET_SLICES, WEIGHT_SLICES - NET_SLICES);
-  for (int block = item; block * BLOCK < NETS * NET_SIZE + ACTIONS; block += ADAM_ITEMS) {
-    bool ofCritic = block * BLOCK >= NET_SIZE && block * BLOCK < NETS * NET_SIZE;
+  float actor = sumRange(args.squares, CRITIC_SLICE) + sumRange(args.squares + WEIGHT_SLICES, ACTIONS);
+  float critic = sumRange(args.squares + CRITIC_SLICE, WEIGHT_SLICES - CRITIC_SLICE);
+  for (int block = item; block * BLOCK < DEVIATIONS + ACTIONS; block += ADAM_ITEMS) {
+    bool ofCritic = block * BLOCK >= CRITIC_START && block * BLOCK < DEVIATIONS;
     float factor = clipFactor(!CLIP_APART ? actor + critic : ofCritic ? critic : actor);
     each<BLOCK / 4>([&](Item i) {
       auto quad = [&](float* array) -> Quad& { return reinterpret_cast<Quad*>(array)[block * (BLOCK / 4) + i]; };

@@ -1,21 +1,14 @@
 // What all the learning kernels share.
 //
-// There is one net for a shared trunk, and two otherwise. Each row of a level of activations ends
+// A program has one net, or two of one shape. ACTOR and CRITIC number them: alike for a shared
+// trunk, and -1 for one that is another program's. Each row of a level of activations ends
 // in a constant 1, so a bias is a column of the weights and the matrix products add it and find its
 // gradient. The last level, the head, has the action means in its first ACTIONS columns of the
 // ACTOR, and the value in the next column of the CRITIC.
 #pragma once
+#include "numbers.cuh"
 #include "random.cuh"
 #include "learn.h"
-
-using Index = long long;
-
-struct alignas(16) Quad {
-  float at[4];
-};
-
-// A limit of 0 is none. NaN passes, so that it ends in a diverged world.
-FN float clip(float x, float limit) { return limit == 0 ? x : x < -limit ? -limit : x > limit ? limit : x; }
 
 FN float standardize(float x, const Moments& moments) { return (x - moments.centre) * moments.inverseScale; }
 
@@ -23,7 +16,7 @@ FN float normalizeObservation(const Args& args, float x, int column) {
   return OBS_NORMALIZATION ? clip(standardize(x, args.observationMoments[column]), NORMALIZED_CLIP) : x;
 }
 
-constexpr int ACTOR = 0, CRITIC = NETS - 1, VALUE = ACTIONS;
+constexpr int VALUE = ACTIONS;
 
 template <int WIDTH>
 struct Matrix {
@@ -46,7 +39,7 @@ struct Deviation {
 };
 
 FN Deviation deviation(const Args& args, int action) {
-  float parameter = args.parameters[NETS * NET_SIZE + action];
+  float parameter = args.parameters[DEVIATIONS + action];
   if (STD_PARAMETER_STD) return {fmaxf(parameter, 1e-6f), 1 / fmaxf(parameter, 1e-6f)};
   float clamped = STD_PARAMETER_CLAMPED_LOG_STD ? fminf(fmaxf(parameter, -20), 2) : parameter;
   return {expf(clamped), float(clamped == parameter)};

@@ -1,5 +1,5 @@
-"""Writes one PPO update under each library's rules, by PyTorch's autograd and Adam in float64, and
-small checkpoints in the layouts of rsl_rl 2 to 4. `make learn-reference` runs it."""
+"""Writes one PPO update under each library's rules, by PyTorch's autograd and Adam in float64, with and
+without images, and small checkpoints in the layouts of rsl_rl 2 to 4. `make learn-reference` runs it."""
 
 import copy
 import math
@@ -15,6 +15,8 @@ HERE = Path(__file__).parent
 # update_test.go sets the same sizes.
 OBSERVATIONS, ACTIONS, HIDDEN, ENVS, STEPS, EPOCHS, MINIBATCHES = 5, 3, (13, 8), 130, 8, 3, 2
 SAMPLES = ENVS * STEPS
+IMAGE, CRITIC_HIDDEN = (2, 37, 44), (6, 7)
+CONVOLUTIONS = {"rsl_rl": [(8, 5, 2), (16, 3, 2), (16, 3, 2)], "rl_games": [(8, 8, 4), (16, 4, 2), (8, 3, 1)]}
 GAMMA, LAMBDA, CLIP, RATE, TARGET_KL, ENTROPY_COEF, VALUE_COEF = 0.99, 0.95, 0.2, 8e-3, 0.004, 0.01, 2.0
 
 
@@ -63,9 +65,33 @@ class Running:
         return z if self.library == "rsl_rl" else z.clamp(-5, 5)
 
 
-def mlp(outputs: int) -> nn.Sequential:
-    first, second = HIDDEN
-    return nn.Sequential(nn.Linear(OBSERVATIONS, first), nn.ELU(), nn.Linear(first, second), nn.ELU(), nn.Linear(second, outputs))
+def mlp(outputs: int, inputs: int = OBSERVATIONS, hidden: tuple[int, int] = HIDDEN) -> nn.Sequential:
+    first, second = hidden
+    return nn.Sequential(nn.Linear(inputs, first), nn.ELU(), nn.Linear(first, second), nn.ELU(), nn.Linear(second, outputs))
+
+
+class HalfConvolution(nn.Conv2d):
+    """Rounds its factors as the trainer does, or else some ReLUs would fall on the other side. Its gradient is not rounded."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        inputs, weight = (t + (t.half() - t).detach() for t in (x, self.weight))
+        return nn.functional.conv2d(inputs, weight, self.bias, self.stride)
+
+
+def encoder_of(convolutions: list[tuple[int, int, int]]) -> nn.Sequential:
+    encoder, channels = nn.Sequential(), IMAGE[0]
+    for outputs, kernel, stride in convolutions:
+        layer = HalfConvolution(channels, outputs, kernel, stride)
+        nn.init.kaiming_uniform_(layer.weight)  # so that the features depend more on the image than on the biases
+        encoder, channels = encoder.extend([layer, nn.ReLU()]), outputs
+    return encoder.append(nn.Flatten())
+
+
+def noise_images() -> Tensor:
+    """A hash of each pixel's index, which update_test.go repeats, so that no image is stored."""
+    x = np.arange((SAMPLES + ENVS) * math.prod(IMAGE), dtype=np.uint32) * np.uint32(2654435761)
+    x = (x ^ x >> 15) * np.uint32(2246822519)
+    return torch.from_numpy((x >> 24) / 128 - 1).view(-1, *IMAGE)
 
 
 def flat(tensors: list[Tensor]) -> Tensor:
@@ -94,16 +120,19 @@ def standard(x: Tensor) -> Tensor:
     return (x - x.mean()) / (x.std() + 1e-8)
 
 
-def update(library: str) -> dict[str, Tensor]:
+def update(library: str, sees: bool = False) -> dict[str, Tensor]:
     torch.manual_seed(1)
     shared = library in ("rl_games", "skrl")
-    actor, critic = mlp(ACTIONS), mlp(1)
+    encoder, images = encoder_of(CONVOLUTIONS[library] if sees else []), noise_images()
+    inputs = encoder(images[:1]).shape[1] if sees else OBSERVATIONS
+    actor, critic = mlp(ACTIONS, inputs), mlp(1, hidden=CRITIC_HIDDEN) if sees and not shared else mlp(1, inputs)
     with torch.no_grad():
         actor[4].bias += torch.tensor([1.2, 0, -1.2])  # past rl_games' soft bounds
     if shared:
         critic[0], critic[2] = actor[0], actor[2]
     std = nn.Parameter(torch.tensor([0.5, 0.8, 1.1]) if library == "rsl_rl" else torch.tensor([-0.7, -0.2, 0.1]))
-    listed = [std, *actor.parameters(), *critic.parameters()]
+    actors = [std, *actor.parameters(), *encoder.parameters()]
+    listed = [*actors, *critic.parameters()]
     optimizer = torch.optim.Adam(dict.fromkeys(listed), lr=RATE, eps=1e-5 if library == "sb3" else 1e-8)
     for p in dict.fromkeys(listed):
         optimizer.state[p] = {"step": torch.tensor(10.0), "exp_avg": 0.01 * torch.randn_like(p), "exp_avg_sq": 1e-5 * (1 + torch.rand_like(p))}
@@ -113,13 +142,14 @@ def update(library: str) -> dict[str, Tensor]:
     out |= {"value_statistics": flat([valued.mean, valued.variance, valued.scale()])}
     out |= {key: flat([optimizer.state[p][key] for p in listed]) for key in ("exp_avg", "exp_avg_sq")}
 
-    def run(observations: Tensor, learning: bool = False) -> tuple[Normal, Tensor]:
-        x = observations if library == "sb3" else seen(observations, update=learning and shared)
-        return Normal(actor(x), std.clone() if library == "rsl_rl" else std.exp()), critic(x).squeeze(-1)
+    def run(rows: Tensor, learning: bool = False) -> tuple[Normal, Tensor]:
+        state = observations[rows] if library == "sb3" or sees else seen(observations[rows], update=learning and shared)
+        x = encoder(images[rows]) if sees else state
+        return Normal(actor(x), std.clone() if library == "rsl_rl" else std.exp()), critic(x if shared else state).squeeze(-1)
 
     observations = seen.mean + 1.3 * torch.randn(SAMPLES + ENVS, OBSERVATIONS)
     with torch.no_grad():
-        policy, values = run(observations)
+        policy, values = run(torch.arange(SAMPLES + ENVS))
         values = values * valued.scale() + valued.mean if shared else values
         actions = policy.sample()
         old_log, old_mean, old_std = policy.log_prob(actions).sum(1), policy.mean.clone(), policy.stddev.clone()
@@ -142,7 +172,7 @@ def update(library: str) -> dict[str, Tensor]:
             library, torch.arange(SAMPLES).view(STEPS, ENVS).T.flatten()
         )
         for rows in order.chunk(MINIBATCHES):
-            policy, value = run(observations[rows], learning=epoch == 0)
+            policy, value = run(rows, learning=epoch == 0)
             log_ratio = policy.log_prob(actions[rows]).sum(1) - old_log[rows]
             ratio, advantage = log_ratio.exp(), standard(advantages[rows]) if library == "sb3" else advantages[rows]
             surrogate = torch.max(-advantage * ratio, -advantage * ratio.clamp(1 - CLIP, 1 + CLIP)).mean()
@@ -161,7 +191,7 @@ def update(library: str) -> dict[str, Tensor]:
             optimizer.zero_grad()
             loss.backward()
             out["last_gradients"] = flat([p.grad for p in listed])
-            for part in [[std, *actor.parameters()], list(critic.parameters())] if library == "rsl_rl" else [group["params"]]:
+            for part in [actors, list(critic.parameters())] if library == "rsl_rl" else [group["params"]]:
                 nn.utils.clip_grad_norm_(part, 0.3)
             if library == "rsl_rl":
                 group["lr"] = adapted(group["lr"], kl.item(), 1e-5)
@@ -203,6 +233,7 @@ def old_checkpoints() -> dict[str, Tensor]:
 def main() -> None:
     torch.set_default_dtype(torch.float64)
     files = {library: update(library) for library in ("rsl_rl", "rl_games", "skrl", "sb3")}
+    files |= {f"{library}_camera": update(library, sees=True) for library in CONVOLUTIONS}
     for name, arrays in (files | {"actions": old_checkpoints()}).items():
         np.savez_compressed(HERE / f"{name}.npz", **{key: value.detach().flatten().float().numpy() for key, value in arrays.items()})
 
