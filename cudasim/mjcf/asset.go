@@ -14,14 +14,13 @@ func (d *document) readAssets(section *element) error {
 	for _, e := range section.children {
 		name := e.attrs["name"]
 		switch e.tag {
-		case "texture", "skin":
+		case "skin":
 			continue
-		case "material":
-			d.assets[label{e.tag, name}] = e
+		case "texture", "material":
+			d.assets[label{e.tag, e.assetName()}] = e
 			continue
 		case "mesh", "hfield":
-			_, file := filepath.Split(slashed(e.attrs["file"]))
-			name = cmp.Or(name, strings.TrimSuffix(file, filepath.Ext(file)))
+			name = e.assetName()
 			if err := checkAsset(e); err != nil {
 				return err
 			}
@@ -42,6 +41,12 @@ func (d *document) readAssets(section *element) error {
 		d.assets[label{e.tag, name}] = e
 	}
 	return section.read().finish()
+}
+
+// assetName is by default that of the file.
+func (e *element) assetName() string {
+	_, file := filepath.Split(slashed(e.attrs["file"]))
+	return cmp.Or(e.attrs["name"], strings.TrimSuffix(file, filepath.Ext(file)))
 }
 
 func checkAsset(e *element) error {
@@ -97,11 +102,14 @@ func (d *document) readModelAsset(e *element) (*document, error) {
 
 // readAssetFile returns the contents of a mesh's or height field's file.
 func (e *element) readAssetFile() ([]byte, error) {
-	name, settings := e.attrs["file"], e.doc.settings
-	if settings.stripPath {
+	return e.readFileIn(e.doc.settings.meshDir, e.attrs["file"])
+}
+
+func (e *element) readFileIn(folder, name string) ([]byte, error) {
+	if e.doc.settings.stripPath {
 		name = filepath.Base(slashed(name))
 	}
-	paths := e.candidates(settings.meshDir, name)
+	paths := e.candidates(folder, name)
 	for _, path := range paths {
 		raw, err := e.doc.readFile(path, &e.doc.assetBudget)
 		if errors.Is(err, errOverBudget) {
@@ -112,27 +120,6 @@ func (e *element) readAssetFile() ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("the file %s does not exist", paths[0])
-}
-
-// materialSpec is all that physics sees of a colour. A faulty one is never an error.
-type materialSpec struct{ transparent bool }
-
-func (m *materialSpec) read(a *attributes) {
-	a.ignore("rgba")
-	if rgba, _ := a.element.read().list("rgba"); len(rgba) == 4 {
-		m.transparent = rgba[3] == 0
-	}
-}
-
-func (d *document) invisible(g *geomSpec) bool {
-	e := d.assets[label{"material", g.material}]
-	if g.material == "" || e == nil {
-		return g.colour.transparent
-	}
-	a := e.read()
-	material := a.ownClass().material
-	material.read(a)
-	return material.transparent
 }
 
 // applyAssets gives a geom what its mesh or height field decides, and returns its matter. An asset that
@@ -148,7 +135,7 @@ func (c *compiler) applyAssets(a *attributes, g *geomSpec, weighs, collides bool
 		matter = g.primitive(a)
 	}
 	if seen := c.used.rays && !g.Invisible; !weighs && !collides && !seen {
-		err = nil
+		g.assetFault, err = err, nil
 	}
 	return matter, cmp.Or(a.err, err)
 }

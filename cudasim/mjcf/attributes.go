@@ -40,6 +40,12 @@ func (a *attributes) text(name string) string {
 	return value
 }
 
+func (a *attributes) word(name string, into *string) {
+	if value, present := a.lookup(name); present {
+		*into = value
+	}
+}
+
 // ignore accepts attributes that have no effect on the physics of a supported model.
 func (a *attributes) ignore(names ...string) { a.known = append(a.known, names...) }
 

@@ -86,8 +86,8 @@ func (c *compiler) readBody(b bodySpec, parent int) error {
 	return c.readChildren(children, id)
 }
 
-// readRigidParts adds geoms, sites and cameras to the last body, with those of any children that are
-// fused into it. It returns their inertia and the children that remain.
+// readRigidParts adds geoms, sites, cameras and lights to the last body, with those of any children that
+// are fused into it. It returns their inertia and the children that remain.
 func (c *compiler) readRigidParts(parts []placed, frame, own Pose, settings *compilerSettings, at Source) (Inertial, []bodySpec, error) {
 	inertial, err := c.readShapes(parts, frame, own, settings)
 	if err != nil {
@@ -129,8 +129,8 @@ func (c *compiler) fuses(b bodySpec) bool {
 		})
 }
 
-// readShapes reads one <body>'s geoms, sites, cameras and inertia. MuJoCo gives a massless body its
-// own pose as its inertial frame, which moves its InvWeight.
+// readShapes reads one <body>'s geoms, sites, cameras, lights and inertia. MuJoCo gives a massless body
+// its own pose as its inertial frame, which moves its InvWeight.
 func (c *compiler) readShapes(parts []placed, frame, own Pose, settings *compilerSettings) (inertial Inertial, err error) {
 	inertial.Frame = own
 	explicit := withTags(parts, "inertial")
@@ -156,6 +156,8 @@ func (c *compiler) readShapes(parts []placed, frame, own Pose, settings *compile
 			err = c.readSite(e)
 		case "camera":
 			err = c.readCamera(e)
+		case "light":
+			c.readLight(e)
 		}
 	}
 	if combined := Combine(masses); combined.Mass > 0 {
@@ -178,8 +180,11 @@ func (c *compiler) alignWithInertia(id int) {
 	for i := len(c.Sites) - 1; i >= 0 && c.Sites[i].Body == id; i-- {
 		c.Sites[i].Pose = back.Then(c.Sites[i].Pose)
 	}
-	for i := len(c.cameras) - 1; i >= 0 && c.cameras[i].body == id; i-- {
-		c.cameras[i].pose = back.Then(c.cameras[i].pose)
+	for i := len(c.cameras) - 1; i >= 0 && c.cameras[i].Body == id; i-- {
+		c.cameras[i].Pose = back.Then(c.cameras[i].Pose)
+	}
+	for i := len(c.lights) - 1; i >= 0 && c.lights[i].Body == id; i-- {
+		c.lights[i].Pose = back.Then(c.lights[i].Pose)
 	}
 }
 

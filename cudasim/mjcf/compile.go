@@ -42,7 +42,7 @@ func survey(open func(string) (fs.File, error), path string) (found Findings) {
 	defer span.Begin("cudasim.mjcf", "Compile").End()
 	files := &loader{
 		open: open, textBudget: MaxFileBytes, assetBudget: MaxAssetBytes, hash: sha256.New(),
-		refused: map[Error]bool{}, documents: map[string]*document{},
+		refused: map[Error]bool{}, documents: map[string]*document{}, textures: map[*element]*Texture{}, texelsLeft: MaxTexels,
 	}
 	found.Model, found.Fault = files.compile(path)
 	found.Unsupported = slices.SortedFunc(maps.Keys(files.refused), func(a, b Error) int {
@@ -58,7 +58,8 @@ type compiler struct {
 	names       map[label]int    // indices
 	indices     map[*element]int // of joints, actuators, mocap bodies and assets
 	used        usage
-	cameras     []camera
+	cameras     []Camera
+	lights      []Light
 	meshes      []*meshAsset  // beside Meshes
 	fieldErrors map[int]error // of those that have been read
 	heightsLeft int
@@ -88,6 +89,7 @@ func (l *loader) compile(path string) (*Model, error) {
 	if err := c.weigh(doc.root.source); err != nil {
 		return nil, err
 	}
+	c.compiler = &c
 	c.Hash = fmt.Sprintf("%x", l.hash.Sum(nil))[:16]
 	return c.Model, nil
 }

@@ -48,11 +48,22 @@ func (c *copier) clone(e *element, section string) *element {
 	return &copied
 }
 
-func (c *copier) trees(originals []*element) (copies []*element) {
+// trees copies parts of the tree of bodies. Their cameras and lights aim at the copies.
+func (c *copier) trees(originals []*element) []*element {
+	copies := c.branches(originals)
+	for _, e := range c.copies {
+		if target := e.attrs["target"]; c.names[label{"body", target}] {
+			e.attrs["target"] = c.prefix + target + c.suffix
+		}
+	}
+	return copies
+}
+
+func (c *copier) branches(originals []*element) (copies []*element) {
 	for _, e := range originals {
 		if c.site.charge(1) {
 			copied := c.clone(e, "")
-			copied.children = c.trees(e.children)
+			copied.children = c.branches(e.children)
 			copies = append(copies, copied)
 		}
 	}

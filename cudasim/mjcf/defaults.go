@@ -9,8 +9,9 @@ type class struct {
 	actuator actuatorSpec
 	site     shapeSpec
 	camera   cameraSpec
+	light    lightSpec
 	mesh     meshSpec
-	material materialSpec
+	material Material
 	tendon   tendonSpec
 	pair     Pair
 	equality Equality
@@ -23,7 +24,7 @@ func defaultSoftness() Softness {
 func builtinClass() *class {
 	return &class{
 		geom: defaultGeom(), joint: defaultJoint(), actuator: defaultActuator(), site: defaultSite(), camera: defaultCamera(),
-		mesh: defaultMesh(), tendon: defaultTendon(), pair: defaultPair(), equality: defaultEquality(),
+		light: defaultLight(), material: defaultMaterial(), mesh: defaultMesh(), tendon: defaultTendon(), pair: defaultPair(), equality: defaultEquality(),
 	}
 }
 
@@ -57,13 +58,11 @@ func (d *document) readClass(e *element, into *class) error {
 			into.pair.read(a)
 		case "equality":
 			into.equality.read(a)
-		case "camera":
-			into.camera.read(a)
+		case "camera", "light", "material":
+			map[string]func(*attributes){"camera": into.camera.read, "light": into.light.read, "material": into.material.read}[child.tag](a)
+			a.finishVisual()
 			continue
-		case "material":
-			into.material.read(a)
-			continue
-		case "default", "light":
+		case "default":
 			continue
 		default:
 			if !into.actuator.read(a) {

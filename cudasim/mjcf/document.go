@@ -16,7 +16,10 @@ type loader struct {
 	copies                  int   // elements made by <replicate> and <attach>
 	hash                    hash.Hash
 	refused                 map[Error]bool
-	documents               map[string]*document // by path; nil while one is being read
+	documents               map[string]*document  // by path; nil while one is being read
+	visualFault             error                 // the first, which counts only for drawing
+	textures                map[*element]*Texture // those that have been read
+	texelsLeft              int
 }
 
 var errOverBudget = errors.New("over the budget")

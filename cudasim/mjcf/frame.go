@@ -25,9 +25,9 @@ func contents(parent *element, frame Pose, inherited *class) (parts []placed, er
 			}
 			inner, innerErr := contents(e, frame.Then(pose), childClass(a, inherited))
 			parts, err = append(parts, inner...), cmp.Or(err, a.finish(), innerErr)
-		case "body", "joint", "freejoint", "inertial", "geom", "site", "camera":
+		case "body", "joint", "freejoint", "inertial", "geom", "site", "camera", "light":
 			parts = append(parts, placed{e, frame, inherited})
-		case "light", "attach":
+		case "attach":
 		default:
 			e.refuseIn(parent)
 		}

@@ -4,19 +4,18 @@ import "slices"
 
 type geomSpec struct {
 	Geom
-	shape                 shapeSpec
-	mass, density         float64
-	hasMass, hollow       bool
-	fitScale              float64
-	mesh, field, material string
-	colour                materialSpec
+	shape                     shapeSpec
+	mass, density             float64
+	hasMass, hollow           bool
+	fitScale                  float64
+	mesh, field, materialName string
 }
 
 func defaultGeom() geomSpec {
 	return geomSpec{
 		Geom: Geom{
 			Asset: -1, ConType: 1, ConAffinity: 1, ConDim: 3, SolMix: 1,
-			Friction: [3]float64{1, 0.005, 0.0001}, Softness: defaultSoftness(),
+			Friction: [3]float64{1, 0.005, 0.0001}, Softness: defaultSoftness(), rgba: defaultRGBA,
 		},
 		shape: shapeSpec{kind: Sphere, pose: defaultPose()}, density: 1000, fitScale: 1,
 	}
@@ -38,12 +37,10 @@ func (g *geomSpec) read(a *attributes) {
 	a.softness("solref", "solimp", &g.Softness)
 	a.number("margin", &g.Margin)
 	a.nonNegative("gap", &g.Gap)
-	for name, into := range map[string]*string{"mesh": &g.mesh, "hfield": &g.field, "material": &g.material} {
-		if value, present := a.lookup(name); present {
-			*into = value
-		}
-	}
-	g.colour.read(a)
+	a.word("mesh", &g.mesh)
+	a.word("hfield", &g.field)
+	a.word("material", &g.materialName)
+	a.visual("rgba", func(own *attributes) { own.vector("rgba", g.rgba[:]) })
 	a.only("fluidshape", "none")
 	a.onlyZero("adhesion", "surfacevel")
 	a.ignore("user", "fluidcoef")
@@ -73,7 +70,7 @@ func (c *compiler) readGeom(e placed, weighs bool) (Inertial, error) {
 	groups := a.settings().inertiaGroups
 	weighs = weighs && float64(g.Group) >= groups[0] && float64(g.Group) <= groups[1] && (g.hasMass && g.mass > 0 || !g.hasMass && g.density > 0)
 	collides := g.ConType != 0 || g.ConAffinity != 0 || c.used.paired[g.Name]
-	g.Invisible = e.doc.invisible(&g)
+	g.findMaterial(a)
 	matter, err := c.applyAssets(a, &g, weighs, collides)
 	if err != nil {
 		return Inertial{}, err

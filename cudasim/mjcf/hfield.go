@@ -1,12 +1,9 @@
 package mjcf
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"image/color"
-	"image/png"
 	"math"
 	"path/filepath"
 	"slices"
@@ -84,25 +81,11 @@ func (f *HeightField) loadInline(a *attributes, left *int) error {
 
 // loadPNG takes eight bits of the red channel, as MuJoCo does.
 func (f *HeightField) loadPNG(raw []byte, left *int) error {
-	header, err := png.DecodeConfig(bytes.NewReader(raw))
+	picture, err := decodePNG(raw, func(width, height int) error { return f.allocate(height, width, left) })
 	if err == nil {
-		err = f.allocate(header.Height, header.Width, left)
+		f.fromTop(func(row, column int) float32 { return float32(texelAt(picture, column, row)[0]) })
 	}
-	if err != nil {
-		return err
-	}
-	picture, err := png.Decode(bytes.NewReader(raw))
-	if err != nil {
-		return fmt.Errorf("the PNG file is truncated or damaged: %w", err)
-	}
-	f.fromTop(func(row, column int) float32 {
-		pixel := picture.At(column, row)
-		if deep, is := pixel.(color.NRGBA64); is { // whose conversion would lose what is transparent
-			return float32(deep.R >> 8)
-		}
-		return float32(color.NRGBAModel.Convert(pixel).(color.NRGBA).R)
-	})
-	return nil
+	return err
 }
 
 func (f *HeightField) normalize() error {

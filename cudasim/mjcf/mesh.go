@@ -52,6 +52,8 @@ type meshAsset struct {
 	low, high mgl64.Vec3 // of the compiled vertices
 	err       error      // counts only if physics needs the mesh
 	hashed    bool
+	element   *element
+	texCoords []mesh.TexCoords // once they have been read
 }
 
 var errNotSupported = errors.New("is not supported")
@@ -140,9 +142,11 @@ func (m *meshAsset) load(e *element, into *Mesh) (err error) {
 	return nil
 }
 
+func (s *meshSpec) mirrors() bool { return s.scale[0]*s.scale[1]*s.scale[2] < 0 }
+
 // outward turns faces over where the scale is a reflection.
 func (m *meshAsset) outward(faces [][3]int) [][3]int {
-	if m.scale[0]*m.scale[1]*m.scale[2] < 0 {
+	if m.mirrors() {
 		faces = slices.Clone(faces)
 		for i, face := range faces {
 			faces[i] = [3]int{face[0], face[2], face[1]}
@@ -166,7 +170,7 @@ func (c *compiler) useMesh(a *attributes, g *geomSpec, weighs, collides bool) (l
 		return lump{}, nil
 	}
 	if c.meshes[index] == nil {
-		c.meshes[index] = &meshAsset{}
+		c.meshes[index] = &meshAsset{element: e}
 		c.meshes[index].err = c.meshes[index].load(e, &c.Meshes[index])
 	}
 	m := c.meshes[index]

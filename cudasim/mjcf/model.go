@@ -13,6 +13,7 @@ const (
 	MaxFileBytes  = 16 << 20
 	MaxAssetBytes = 1 << 30
 	MaxHeights    = 1 << 24 // over all height fields
+	MaxTexels     = 1 << 26 // over all textures that are drawn
 	MaxBodies     = 1024
 	MaxGeoms      = 1024
 	MaxDofs       = 1024
@@ -56,6 +57,8 @@ type Model struct {
 	Qpos0       []float64 // the reference configuration
 	QposSpring  []float64 // where springs rest
 	MeanInertia float64   // of the mass matrix's diagonal at Qpos0; scales the solver's tolerance
+
+	compiler *compiler // from which Appearance reads on
 }
 
 // Pose places a frame in another.
@@ -189,6 +192,10 @@ type Geom struct {
 	SolMix               float64
 	Softness             Softness
 	Margin, Gap          float64
+
+	rgba       [4]float64
+	material   *element
+	assetFault error // of a mesh or height field that physics does not need
 }
 
 // Site is a marked frame on a body, with a shape that only touch sensors use.

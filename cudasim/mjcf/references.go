@@ -65,5 +65,12 @@ func (d *document) usage() usage {
 			}
 		})
 	}
+	if d.settings.fuseStatic {
+		d.world.walk(func(e *element) {
+			if target := e.attrs["target"]; target != "" { // of a camera or a light
+				u.named[label{"body", target}] = true
+			}
+		})
+	}
 	return u
 }

@@ -77,7 +77,7 @@ func (c *compiler) readObjects(a *attributes, s *Sensor, kind sensorKind) bool {
 	a.leaf()
 	delay, _ := a.list("delay")
 	interval, _ := a.list("interval")
-	tracks := func(o Object) bool { return a.err == nil && o.Type == "camera" && c.cameras[o.Index].tracks }
+	tracks := func(o Object) bool { return a.err == nil && o.Type == "camera" && c.cameras[o.Index].Mode != Fixed }
 	return !slices.ContainsFunc(append(delay, interval...), nonZero) && !tracks(s.Object) && !tracks(s.Reference)
 }
 
@@ -104,7 +104,7 @@ func (c *compiler) object(a *attributes, attribute, kind string) Object {
 	case "site":
 		o.Body, o.Pose = c.Sites[o.Index].Body, c.Sites[o.Index].Pose
 	case "camera":
-		o.Body, o.Pose = c.cameras[o.Index].body, c.cameras[o.Index].pose
+		o.Body, o.Pose = c.cameras[o.Index].Body, c.cameras[o.Index].Pose
 	}
 	return o
 }

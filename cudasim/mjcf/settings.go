@@ -18,7 +18,7 @@ type compilerSettings struct {
 	totalMass, leastMass, leastInertia   float64
 	balanceInertia, alignFree, fitToBox  bool
 	fuseStatic, discardVisual, stripPath bool
-	meshDir                              string
+	meshDir, textureDir                  string
 }
 
 func defaultCompilerSettings() compilerSettings {
@@ -45,10 +45,9 @@ func (s *compilerSettings) read(e *element) error {
 	a.number("settotalmass", &s.totalMass)
 	a.nonNegative("boundmass", &s.leastMass)
 	a.nonNegative("boundinertia", &s.leastInertia)
-	for _, name := range []string{"assetdir", "meshdir"} {
-		if dir, present := a.lookup(name); present {
-			s.meshDir = dir
-		}
+	for name, into := range map[string]*string{"meshdir": &s.meshDir, "texturedir": &s.textureDir} {
+		a.word("assetdir", into)
+		a.word(name, into)
 	}
 	a.tristate("inertiafromgeom", &s.inertiaFromGeom)
 	a.vector("inertiagrouprange", s.inertiaGroups[:])
@@ -60,7 +59,7 @@ func (s *compilerSettings) read(e *element) error {
 	}
 	a.only("coordinate", "local")
 	a.only("conflict", "warning", "error")
-	a.ignore("texturedir", "usethread", "saveinertial")
+	a.ignore("usethread", "saveinertial")
 	for _, child := range e.children {
 		if child.tag != "lengthrange" { // which serves muscles alone
 			child.refuseIn(e)

@@ -13,7 +13,10 @@ import (
 const maxCorners = 256
 
 // ReadOBJ reads a Wavefront file. As in MuJoCo, it takes every vertex, but the faces of the first object or group only.
-func ReadOBJ(raw []byte) (s Surface, err error) {
+func ReadOBJ(raw []byte) (Surface, error) { return readOBJ(raw, nil) }
+
+// readOBJ also gathers texture coordinates, if it is given a place for them.
+func readOBJ(raw []byte, texture *objTexture) (s Surface, err error) {
 	var polygons [][]int
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(raw), "\ufeff"))
 	number, firstEnded := 0, false
@@ -27,12 +30,16 @@ func ReadOBJ(raw []byte) (s Surface, err error) {
 		switch {
 		case fields[0] == "v":
 			err = s.addVertex(fields[1:])
+		case fields[0] == "vt" && texture != nil:
+			err = texture.addPoint(fields[1:])
 		case fields[0] == "o" || fields[0] == "g":
 			firstEnded = len(polygons) > 0
 		case fields[0] == "f" && !firstEnded:
 			var corners []int
 			corners, err = readCorners(fields[1:], len(s.Vertices))
-			polygons = append(polygons, corners)
+			if polygons = append(polygons, corners); texture != nil && err == nil {
+				err = texture.addPolygon(corners, fields[1:])
+			}
 		}
 		if err != nil {
 			return s, fmt.Errorf("line %d of the OBJ file: %w", number, err)
@@ -45,7 +52,9 @@ func ReadOBJ(raw []byte) (s Surface, err error) {
 		if slices.Min(corners) < 0 || slices.Max(corners) >= len(s.Vertices) {
 			return s, fmt.Errorf("face %d names a vertex that does not exist", i)
 		}
-		s.addPolygon(corners)
+		if s.addPolygon(corners); texture != nil {
+			texture.cover(i, s.Faces)
+		}
 	}
 	return s, nil
 }
