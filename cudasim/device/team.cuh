@@ -89,6 +89,9 @@ FN void unlock(int* lock) {
 
 // Adds to a total that only this lane touches. An atomic spares it the wait for the old value.
 FN void accumulate(unsigned long long* total, unsigned amount) { atomicAdd(total, (unsigned long long)amount); }
+
+// Adds to a total that other teams add to as well.
+FN void contribute(unsigned* total, unsigned amount) { atomicAdd(total, amount); }
 #else
 #ifndef SEVERAL_LANES
 FN int lane() { return 0; }
@@ -117,6 +120,7 @@ FN void unlock(int* lock) {
 }
 
 FN void accumulate(unsigned long long* total, unsigned amount) { *total += amount; }
+FN void contribute(unsigned* total, unsigned amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }
 #endif
 
 FN bool leader() { return lane() == 0; }

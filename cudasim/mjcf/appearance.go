@@ -60,7 +60,7 @@ func (m *Model) Appearance() (*Appearance, error) {
 }
 
 func (look *Appearance) readSettings(d *document, extent float64) (err error) {
-	headlight := true
+	headlight := 1
 	settings := d.root.named("statistic")
 	for _, visual := range d.root.named("visual") {
 		settings = append(settings, visual.children...)
@@ -73,7 +73,8 @@ func (look *Appearance) readSettings(d *document, extent float64) (err error) {
 				a.fail("extent must be positive")
 			}
 		case "headlight":
-			look.Headlight.read(a, &headlight)
+			look.Headlight.read(a)
+			a.integer("active", &headlight)
 		case "map":
 			a.nonNegative("znear", &look.Near)
 			if a.number("zfar", &look.Far); look.Far <= look.Near {
@@ -82,7 +83,7 @@ func (look *Appearance) readSettings(d *document, extent float64) (err error) {
 		}
 		err = cmp.Or(err, a.err)
 	}
-	if look.Near, look.Far = look.Near*extent, look.Far*extent; !headlight {
+	if look.Near, look.Far = look.Near*extent, look.Far*extent; headlight == 0 {
 		look.Headlight = Glow{}
 	}
 	return err

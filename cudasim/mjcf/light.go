@@ -16,8 +16,7 @@ const (
 // Glow is the colours of a light.
 type Glow struct{ Ambient, Diffuse, Specular mgl64.Vec3 }
 
-func (g *Glow) read(a *attributes, active *bool) {
-	a.boolean("active", active)
+func (g *Glow) read(a *attributes) {
 	a.vector("ambient", g.Ambient[:])
 	a.vector("diffuse", g.Diffuse[:])
 	a.vector("specular", g.Specular[:])
@@ -49,7 +48,8 @@ func defaultLight() lightSpec {
 
 func (s *lightSpec) read(a *attributes) {
 	s.Mounting.read(a)
-	s.Glow.read(a, &s.Active)
+	s.Glow.read(a)
+	a.boolean("active", &s.Active)
 	a.vector("pos", s.pos[:])
 	a.vector("dir", s.dir[:])
 	keyword(a, "directional", &s.Type, "false", "true")

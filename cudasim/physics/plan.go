@@ -114,6 +114,9 @@ func (p *Plan) MaxContacts() int { return p.maxContacts }
 // Mount returns where a body sits in the kernels' tree of links.
 func (p *Plan) Mount(body int) Mount { return p.mounts[body] }
 
+// Sources returns the kernel files, for a program that uses the ray tests without a model's physics.
+func Sources() fs.FS { return kernels }
+
 // Program returns a program whose main file, from the physics kernels or from the extra trees,
 // can include the physics of this model.
 func (p *Plan) Program(name, main string, extra ...fs.FS) (device.Program, error) {

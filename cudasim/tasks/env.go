@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -12,6 +13,7 @@ import (
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/cudasim/render"
 	"github.com/simbench/simbench/cudasim/sensors"
 	"github.com/simbench/simbench/profiles/span"
 )
@@ -61,18 +63,24 @@ type Env struct {
 	Task Task
 
 	Actions, Observations, Rewards device.Buffer[float32]
+	// Images is what the policy of a task with a camera sees, laid out as render.Renderer's Stack.
+	// Observations is then for its critic.
+	Images device.Buffer[device.Half]
 	// An environment with either flag set has been reset, and shows its next episode's first
 	// observation.
 	Terminated, TimedOut device.Buffer[bool]
 	// Succeeded marks the episodes that have just ended in success, which for most tasks is the time-out.
 	Succeeded device.Buffer[bool]
 
+	device      *device.Device
 	scope       *device.Scope
+	camera      *render.Renderer // or nil
 	clocks      device.Buffer[clock]
 	gaits       device.Buffer[gait]
 	finished    device.Buffer[float32] // see gaitArgs
 	reset, draw device.Graph
-	stages      []stage
+	stages      []stage       // of a step
+	simulation  []device.Call // the same without the camera
 }
 
 // stage is one launch of a step.
@@ -84,7 +92,7 @@ type stage struct {
 // New compiles the task's kernels. Call Reset before the first Step.
 func New(ctx context.Context, d *device.Device, task Task, config Config) (*Env, error) {
 	defer span.Begin("cudasim.tasks", "New").End()
-	e := &Env{Task: task, scope: d.NewScope()}
+	e := &Env{Task: task, device: d, scope: d.NewScope()}
 	if err := e.build(ctx, d, config); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
@@ -134,6 +142,11 @@ func (e *Env) build(ctx context.Context, d *device.Device, config Config) error 
 			return err
 		}
 	}
+	if e.Task.HasCamera() && e.scope.Err() == nil {
+		if err := e.addCamera(ctx, d); err != nil {
+			return err
+		}
+	}
 	e.bind(e.scope.Load(ctx, b.program), args, config.Split)
 	return e.scope.Err()
 }
@@ -156,25 +169,33 @@ func (e *Env) allocate(layout *sensors.Layout, seed uint64) *envArgs {
 }
 
 func (e *Env) bind(module device.Module, args *envArgs, split bool) {
-	graph := func(kernel string) device.Graph { return e.scope.Capture(device.Bind(module, kernel, args, e.Count)) }
-	e.reset, e.draw = graph("resetAll"), graph("drawActions")
-	if !split {
-		e.stages = []stage{{Graph: graph("stepFused")}}
-		return
+	call := func(kernel string) device.Call { return device.Bind(module, kernel, args, e.Count) }
+	e.reset, e.draw = e.scope.Capture(call("resetAll")), e.scope.Capture(call("drawActions"))
+	last := call(map[bool]string{false: "stepFused", true: "concludeStep"}[split])
+	if split {
+		e.stages = []stage{{Graph: e.scope.Capture(call("applyActions"))}}
+		for remaining := e.Task.Decimation(); remaining > 0; remaining-- {
+			dt := device.Bind(module, "simulateDt", &splitArgs{*args, remaining == 1}, e.Count)
+			e.stages = append(e.stages, stage{e.scope.Capture(dt), true})
+		}
 	}
-	e.stages = []stage{{Graph: graph("applyActions")}}
-	for remaining := e.Task.Decimation(); remaining > 0; remaining-- {
-		dt := device.Bind(module, "simulateDt", &splitArgs{*args, remaining == 1}, e.Count)
-		e.stages = append(e.stages, stage{e.scope.Capture(dt), true})
+	e.stages = append(e.stages, stage{Graph: e.scope.Capture(last)})
+	for _, s := range e.stages {
+		e.simulation = append(e.simulation, s.Call)
 	}
-	e.stages = append(e.stages, stage{Graph: graph("concludeStep")})
+	if e.camera != nil {
+		e.stages[len(e.stages)-1].Graph = e.scope.Capture(append([]device.Call{last}, e.camera.Calls...)...)
+	}
 }
 
 // Reset starts a new episode in every environment.
 func (e *Env) Reset() error {
 	defer span.Begin("cudasim.tasks", "Reset").End()
 	e.Revision++
-	return e.reset.Run()
+	if err := e.reset.Run(); err != nil || e.camera == nil {
+		return err
+	}
+	return e.camera.Restart.Run()
 }
 
 // ScatterEpisodes pretends that each episode has run for a random time, which spreads out the
@@ -215,8 +236,43 @@ func (e *Env) StepTimed() (inPhysics time.Duration, err error) {
 	return inPhysics, err
 }
 
+// FrameTime divides a step's time on the device.
+type FrameTime struct {
+	Physics   time.Duration // with actions, rewards and resets
+	Rendering time.Duration // with the stacking of frames
+}
+
+// StepFrame is Step, timed by the device's own clock.
+func (e *Env) StepFrame() (frame FrameTime, err error) {
+	e.Revision++
+	calls := slices.Clip(e.simulation)
+	if e.camera != nil {
+		calls = append(calls, e.camera.Draw.Call)
+	}
+	laps, err := e.device.Laps(calls...)
+	for i, lap := range laps {
+		if i < len(e.simulation) {
+			frame.Physics += lap
+		} else {
+			frame.Rendering = lap
+		}
+	}
+	return frame, err
+}
+
 // DataBytes returns the device memory that the environments hold.
-func (e *Env) DataBytes() int { return e.scope.Bytes() }
+func (e *Env) DataBytes() int {
+	if e.camera != nil {
+		return e.scope.Bytes() + e.camera.DataBytes()
+	}
+	return e.scope.Bytes()
+}
 
 // Close frees the environments.
-func (e *Env) Close() error { return e.scope.Close() }
+func (e *Env) Close() error {
+	err := e.scope.Close()
+	if e.camera != nil {
+		err = errors.Join(err, e.camera.Close())
+	}
+	return err
+}

@@ -66,10 +66,13 @@ func constantName(key string) string { return strings.ToUpper(strings.ReplaceAll
 
 func (t Task) writeSettings(h *device.Header) {
 	for _, key := range slices.Sorted(maps.Keys(t.Settings)) {
-		// The number of environments stays out, so that all sizes share one compiled kernel.
-		if key != "scene.num_envs" {
+		// The number of environments and the camera stay out, so that all sizes share one compiled kernel.
+		if key != "scene.num_envs" && !isCameraSetting(key) {
 			h.Constant(constantName(key), t.Settings[key])
 		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(t.Constants)) {
+		h.Constant(constantName(key), t.Constants[key])
 	}
 	h.Constant("CONTROL_PERIOD", t.controlPeriod())
 	h.Constant("EPISODE_STEPS", t.EpisodeSteps())

@@ -18,6 +18,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/cudasim/render"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -37,6 +38,8 @@ type Task struct {
 	TakesRobotFile bool `toml:"takes_robot_file"`
 	Kernel         string
 	Observations   int
+	// Image is what the robot file's first camera draws for the policy, if anything.
+	Image render.Output
 	// Memory is how many numbers the kernel keeps for each environment.
 	Memory int
 	// These bodies carry sensors: of their joints' wrenches, of their contacts, and of the ground's height.
@@ -49,6 +52,8 @@ type Task struct {
 	FastContacts int `toml:"fast_contacts"`
 	// PassMark is the reward that Isaac Lab's training tests demand.
 	PassMark float64 `toml:"pass_mark"`
+	// Constants reach the kernel as Settings do, but are part of what the task is.
+	Constants map[string]float64
 	// Settings holds int64, float64 and bool values.
 	Settings map[string]any
 	// Ranges bound some of the settings.
@@ -76,6 +81,9 @@ var registry = sync.OnceValue(func() []Task {
 		if all[i].decode(path.Base(file)); all[i].Base != "" {
 			all[i].decode(all[i].Base)
 			all[i].decode(path.Base(file))
+		}
+		if all[i].HasCamera() {
+			all[i].addImagePresets()
 		}
 	}
 	// Simplest first.
@@ -109,6 +117,9 @@ func (t Task) WithPreset(name string) (Task, error) {
 	}
 	t.Settings = maps.Clone(t.Settings)
 	maps.Copy(t.Settings, preset)
+	if slices.Contains(render.Presets(), render.Output(name)) {
+		t.Image = render.Output(name)
+	}
 	return t, nil
 }
 

@@ -76,23 +76,56 @@ FN real hitTriangle(Ray ray, Vec3 a, Vec3 b, Vec3 c) {
   return distance >= 0 && towardsB >= -SLACK && towardsC >= -SLACK && towardsB + towardsC <= 1 + SLACK ? distance : MISS;
 }
 
-// A tree of boxes, depth first; see rays.go. Boxes farther than limit are passed over.
-FN real hitMesh(Ray ray, const int* nodes, const float* data, real limit) {
-  real nearest = limit;
-  ROLLED for (int at = 0; at < nodes[0];) {
-    const int* node = nodes + at;
-    const float* box = data + node[1];
-    Stretch inside = inBox(ray, loadVec3(box), loadVec3(box + 3));
-    if (!inside.reaches(nearest)) {
-      at = node[0];
-      continue;
+// A mesh is a tree of boxes over its triangles; see raydata.BoxTree.
+struct alignas(16) Triangle {
+  float a[3];
+  int face;
+  float b[4], c[4];
+};
+
+struct alignas(16) Branch {
+  float low[3];
+  int link;  // 8 x where its contents start, in fours of floats, plus its triangles. Without any, it holds two branches.
+  float high[4];
+};
+constexpr int TREE_DEPTH = 48;
+
+struct MeshHit {
+  real distance;
+  const Triangle* triangle;
+};
+
+FN real reciprocal(real x) { return 1 / (fabs(x) < MIN_VALUE ? MIN_VALUE : x); }
+
+// Opens the nearer of two boxes first, and passes over those beyond limit or the nearest hit so far.
+FN MeshHit hitMesh(Ray ray, const float* tree, real limit) {
+  Vec3 pace = {reciprocal(ray.direction.x), reciprocal(ray.direction.y), reciprocal(ray.direction.z)}, start = eachTimes(pace, ray.origin);
+  MeshHit hit = {MISS, nullptr};
+  auto entry = [&](const Branch& box) {
+    Vec3 a = eachTimes(pace, loadVec3(box.low)) - start, b = eachTimes(pace, loadVec3(box.high)) - start;
+    real enter = greater(greater(lesser(a.x, b.x), lesser(a.y, b.y)), greater(lesser(a.z, b.z), 0));
+    return enter <= lesser(lesser(greater(a.x, b.x), greater(a.y, b.y)), lesser(greater(a.z, b.z), limit)) ? enter : MISS;
+  };
+  constexpr int DONE = -1;
+  int postponed[TREE_DEPTH], waiting = 0, link = 0;
+  auto resume = [&] { return waiting > 0 ? postponed[--waiting] : DONE; };
+  ROLLED while (true) {
+    ROLLED while ((link & 7) == 0) {
+      const Branch* pair = reinterpret_cast<const Branch*>(tree + (link >> 1));
+      Branch first = pair[0], second = pair[1];
+      real toFirst = entry(first), toSecond = entry(second);
+      if (greater(toFirst, toSecond) < MISS) postponed[waiting++] = toFirst <= toSecond ? second.link : first.link;
+      link = lesser(toFirst, toSecond) == MISS ? resume() : toFirst <= toSecond ? first.link : second.link;
     }
-    ROLLED for (const float* corners = box + 6; corners < box + 6 + 9 * node[2]; corners += 9) {
-      nearest = lesser(nearest, hitTriangle(ray, loadVec3(corners), loadVec3(corners + 3), loadVec3(corners + 6)));
+    if (link == DONE) return hit;
+    const Triangle* triangle = reinterpret_cast<const Triangle*>(tree + (link >> 3 << 2));
+    ROLLED for (int left = link & 7; left > 0; left--, triangle++) {
+      Triangle t = *triangle;
+      real distance = hitTriangle(ray, loadVec3(t.a), loadVec3(t.b), loadVec3(t.c));
+      if (distance < limit) limit = distance, hit = {distance, triangle};
     }
-    at += 3;
+    link = resume();
   }
-  return nearest < limit ? nearest : MISS;
 }
 
 // Heights from 0 to 1 over a grid of unit cells.
@@ -103,6 +136,11 @@ struct Grid {
   FN Vec3 corner(int column, int row) const { return {real(column), real(row), heights[row * columns + column]}; }
   FN int columnAt(real x) const { return int(greater(0, lesser(x, columns - 2))); }
   FN int rowAt(real y) const { return int(greater(0, lesser(y, rows - 2))); }
+
+  FN real hitCell(Ray ray, int column, int row) const {
+    Vec3 low = corner(column, row), high = corner(column + 1, row + 1);
+    return lesser(hitTriangle(ray, low, corner(column + 1, row), high), hitTriangle(ray, low, high, corner(column, row + 1)));
+  }
 
   // The walls rise from 0 to the heights at the rim.
   FN real hitWall(Ray ray, real distance) const {
@@ -119,17 +157,51 @@ struct Grid {
     ROLLED for (int column = first; column != last + step && nearest == MISS; column += step) {
       Stretch part = inSlab(ray.origin.x, ray.direction.x, column, column + 1);
       real a = ray.at(clamp(part.enter, within.enter, within.leave)).y, b = ray.at(clamp(part.leave, within.enter, within.leave)).y;
-      ROLLED for (int row = rowAt(lesser(a, b)); row <= rowAt(greater(a, b)); row++) {
-        Vec3 low = corner(column, row), high = corner(column + 1, row + 1);
-        nearest = lesser(nearest, lesser(hitTriangle(ray, low, corner(column + 1, row), high), hitTriangle(ray, low, high, corner(column, row + 1))));
-      }
+      ROLLED for (int row = rowAt(lesser(a, b)); row <= rowAt(greater(a, b)); row++) nearest = lesser(nearest, hitCell(ray, column, row));
     }
     return nearest;
   }
 };
 
+// A grid for long, shallow rays. They skip squares of 2^level cells whose peak they clear; see raydata.Peaks.
+struct PeakedGrid : Grid {
+  const float* peaks;
+
+  FN int across(int level) const { return ((columns - 2) >> level) + 1; }
+  FN int squares(int level) const { return across(level) * (((rows - 2) >> level) + 1); }
+
+  FN real hitSurface(Ray ray, Stretch within) const {
+    int column = columnAt(ray.at(within.enter).x), row = rowAt(ray.at(within.enter).y), level = 0, levelStart = 0;
+    real paceX = reciprocal(ray.direction.x), paceY = reciprocal(ray.direction.y);
+    bool right = paceX > 0, up = paceY > 0;
+    // A coordinate that rounding takes backwards, or past the square's edge, is held.
+    auto advance = [](int from, int to, int edge, bool rising) {
+      int low = rising ? from : edge, high = rising ? edge - 1 : from;
+      return to < low ? low : to > high ? high : to;
+    };
+    ROLLED while (true) {
+      int edgeX = ((column >> level) + right) << level, edgeY = ((row >> level) + up) << level;
+      real toX = (edgeX - ray.origin.x) * paceX, toY = (edgeY - ray.origin.y) * paceY, leave = lesser(lesser(toX, toY), within.leave);
+      if (lesser(ray.at(within.enter).z, ray.at(leave).z) <= peaks[levelStart + (row >> level) * across(level) + (column >> level)] + SLACK) {
+        if (level > 0) {
+          levelStart -= squares(--level);
+          continue;
+        }
+        if (real distance = hitCell(ray, column, row); distance < MISS) return distance;
+      }
+      bool crossesX = toX <= toY;
+      column = crossesX ? edgeX - !right : advance(column, columnAt(ray.at(leave).x), edgeX, right);
+      row = !crossesX ? edgeY - !up : advance(row, rowAt(ray.at(leave).y), edgeY, up);
+      if (!(leave < within.leave) || unsigned(column) > columns - 2u || unsigned(row) > rows - 2u) return MISS;
+      within.enter = leave;
+      if (((crossesX ? edgeX : edgeY) >> level & 1) == 0 && squares(level) > 1) levelStart += squares(level++);
+    }
+  }
+};
+
 // The size is half the widths and the greatest height. A base of the given depth lies beneath.
-FN real hitHeightField(Ray ray, Grid grid, Vec3 size, real depth) {
+template <class AnyGrid = Grid>
+FN real hitHeightField(Ray ray, AnyGrid grid, Vec3 size, real depth) {
   real nearest = inBox(ray, {-size.x, -size.y, -depth}, {size.x, size.y, 0}).firstHit();
   real width = grid.columns - 1, breadth = grid.rows - 1;
   ray = scaled({ray.origin + Vec3{size.x, size.y, 0}, ray.direction}, {width / (2 * size.x), breadth / (2 * size.y), 1 / size.z});

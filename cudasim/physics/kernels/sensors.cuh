@@ -96,7 +96,7 @@ FN void readRange(const World& w, const State& state, int row, Reading reading) 
     int shape = rayGeoms.shape[geom];
     const float* data = state.bulkFloats + rayGeoms.floats[geom];
     real distance = rays::hitPrimitive<RAY_SHAPES>(ray, shape, rayGeoms.size[geom]);
-    if (rays::is<RAY_SHAPES>(shape, MESH)) distance = rays::hitMesh(ray, state.bulkInts + rayGeoms.ints[geom], data, nearest);
+    if (rays::is<RAY_SHAPES>(shape, MESH)) distance = rays::hitMesh(ray, data, nearest).distance;
     if (rays::is<RAY_SHAPES>(shape, HEIGHT_FIELD)) {
       distance = rays::hitHeightField(ray, {data, rayGeoms.rows[geom], rayGeoms.columns[geom]}, rayGeoms.size[geom], rayGeoms.depth[geom]);
     }

@@ -22,7 +22,7 @@ FN Outcome judge(const World& w, const Environment&, bool) {
 FN void reset(World& w, const Environment&, Random random) {
   if (!team::leader()) return;
   w.qpos[CART] = random.within(0, 1), w.qvel[CART] = random.within(1, 0.5f);
-  w.qpos[POLE] = random.within(2, PI / 4), w.qvel[POLE] = random.within(3, PI / 4);
+  w.qpos[POLE] = random.within(2, INITIAL_POLE_ANGLE), w.qvel[POLE] = random.within(3, PI / 4);
 }
 
 FN void observe(const World& w, const Environment& env, bool, Random) {
