@@ -37,6 +37,7 @@ reference:
 	$(PYTHON) cudasim/testdata/edited_reference.py
 	$(PYTHON) cudasim/testdata/sensor_reference.py
 	$(PYTHON) cudasim/assets/testdata/yard.py
+	$(PYTHON) cudasim/render/testdata/gallery.py
 
 external-reference:
 	$(PYTHON) cudasim/testdata/reference.py external "$(SIMBENCH_SHARED)/models" build/reference
@@ -50,5 +51,5 @@ sanitize:
 	for tool in memcheck racecheck; do \
 		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName|Learns' \
 			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks ./cudasim/learn \
-			./cudasim/sensors/... ./cudasim/assets || exit; \
+			./cudasim/sensors/... ./cudasim/assets ./cudasim/render || exit; \
 	done

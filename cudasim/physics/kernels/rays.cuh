@@ -88,7 +88,7 @@ struct alignas(16) Branch {
   int link;  // 8 x where its contents start, in fours of floats, plus its triangles. Without any, it holds two branches.
   float high[4];
 };
-constexpr int TREE_DEPTH = 48;
+constexpr int TREE_DEPTH = 56;
 
 struct MeshHit {
   real distance;
@@ -107,15 +107,15 @@ FN MeshHit hitMesh(Ray ray, const float* tree, real limit) {
     return enter <= lesser(lesser(greater(a.x, b.x), greater(a.y, b.y)), lesser(greater(a.z, b.z), limit)) ? enter : MISS;
   };
   constexpr int DONE = -1;
-  int postponed[TREE_DEPTH], waiting = 0, link = 0;
-  auto resume = [&] { return waiting > 0 ? postponed[--waiting] : DONE; };
+  int postponed[TREE_DEPTH], waiting = 1, link = 0;
+  postponed[0] = DONE;
   ROLLED while (true) {
     ROLLED while ((link & 7) == 0) {
       const Branch* pair = reinterpret_cast<const Branch*>(tree + (link >> 1));
       Branch first = pair[0], second = pair[1];
       real toFirst = entry(first), toSecond = entry(second);
       if (greater(toFirst, toSecond) < MISS) postponed[waiting++] = toFirst <= toSecond ? second.link : first.link;
-      link = lesser(toFirst, toSecond) == MISS ? resume() : toFirst <= toSecond ? first.link : second.link;
+      link = lesser(toFirst, toSecond) == MISS ? postponed[--waiting] : toFirst <= toSecond ? first.link : second.link;
     }
     if (link == DONE) return hit;
     const Triangle* triangle = reinterpret_cast<const Triangle*>(tree + (link >> 3 << 2));
@@ -124,7 +124,7 @@ FN MeshHit hitMesh(Ray ray, const float* tree, real limit) {
       real distance = hitTriangle(ray, loadVec3(t.a), loadVec3(t.b), loadVec3(t.c));
       if (distance < limit) limit = distance, hit = {distance, triangle};
     }
-    link = resume();
+    link = postponed[--waiting];
   }
 }
 
