@@ -12,24 +12,12 @@ struct alignas(16) Octet {
   Half at[8];
 };
 
-// A Right in device memory, in the order in which a GPU's lanes hold it.
-struct alignas(8) PackedTile {
+// A Right in device memory, with its elements in the order of tile::place.
+struct alignas(16) PackedTile {
   Half at[128];
-  FN static int place(int k, int column) { return column * 16 + k % 8 / 2 * 4 + k / 8 * 2 + k % 2; }
 };
 
 namespace tile {
-// Sums are dealt round the team in fours: two neighbours in a row, and the two eight rows below.
-using Sums = Owned<float[2][2], WARP>;
-
-// Calls work(row, column, pairIn) on the lane's pairs of neighbours, where pairIn(sums) finds the pair in a tile.
-template <class Work>
-FN void eachPair(Work work) {
-  each<WARP>([&](Item i) {
-    UNROLL for (int half = 0; half < 2; half++) work(half * 8 + i / 4, i % 4 * 2, [=](Sums& sums) -> float* { return sums[i][half]; });
-  });
-}
-
 // Octets are staged in the workspace, and the tiles are loaded from there:
 //   stage(to, from, exists) starts to copy an octet, or zeros; awaitStaged() ends all copies, and syncs.
 //   byRows(a, gap) is the Left whose row i is a[i] and then a[gap + i].
@@ -44,6 +32,11 @@ struct Left {
 
 struct alignas(8) Right {
   unsigned pairs[2];
+};
+
+struct Sums {
+  float pairs[2][2];
+  FN float* pair(Item, int half) { return pairs[half]; }
 };
 
 FN unsigned inShared(const Octet* octet) { return __cvta_generic_to_shared(octet); }
@@ -82,72 +75,88 @@ FN Right byRows(const Octet* a) {
   return m;
 }
 
+FN int place(int k, int column) { return column * 16 + k % 8 / 2 * 4 + k / 8 * 2 + k % 2; }
+
 FN Right unpack(const PackedTile& packed) {
   uint2 pairs = __ldg(reinterpret_cast<const uint2*>(&packed) + team::lane());
   return {{pairs.x, pairs.y}};
 }
 
 FN void addProduct(Sums& sums, const Left& a, const Right& b) {
-  auto& c = sums.slots[0];
+  auto& c = sums.pairs;
   asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
       : "+f"(c[0][0]), "+f"(c[0][1]), "+f"(c[1][0]), "+f"(c[1][1])
       : "r"(a.pairs[0]), "r"(a.pairs[1]), "r"(a.pairs[2]), "r"(a.pairs[3]), "r"(b.pairs[0]), "r"(b.pairs[1]));
 }
 #else
-// Every lane holds the whole of each factor.
+// Every lane holds the whole of each tile.
+using Eight = float __attribute__((vector_size(32)));
+
 struct Left {
-  float at[16][16];
+  Eight halves[2][16];
+  bool transposed;
+  FN float operator()(int row, int k) const { return transposed ? halves[row / 8][k][row % 8] : halves[k / 8][row][k % 8]; }
 };
 
 struct Right {
-  float at[16][8];
+  Eight rows[16];
+};
+
+struct Sums {
+  Eight rows[16];
+  FN float* pair(Item i, int half) { return reinterpret_cast<float*>(rows + half * 8 + i / 4) + i % 4 * 2; }
 };
 
 FN void stage(Octet* to, const Octet* from, bool exists) { *to = exists ? *from : Octet{}; }
 FN void awaitStaged() { team::sync(); }
 
-// Calls put(octet, i, number) on 16 octets.
-template <class Put>
-FN void widen(const Octet* octets, Put put) {
-  float numbers[128];
-  VECTORIZE for (int i = 0; i < 128; i++) numbers[i] = toFloat(reinterpret_cast<const Half*>(octets)[i]);
-  for (int octet = 0; octet < 16; octet++) {
-    for (int i = 0; i < 8; i++) put(octet, i, numbers[octet * 8 + i]);
+FN void widen(Eight (&to)[16], const Octet* from) {
+  for (int row = 0; row < 16; row++) {
+#ifdef __F16C__
+    using Bits = short __attribute__((vector_size(16)));
+    to[row] = __builtin_ia32_vcvtph2ps256(reinterpret_cast<const Bits&>(from[row]));
+#else
+    for (int i = 0; i < 8; i++) to[row][i] = toFloat(from[row].at[i]);
+#endif
   }
 }
 
-FN Left byRows(const Octet* a, int gap) {
+FN Left leftOf(const Octet* a, int gap, bool transposed) {
   Left m;
-  for (int half = 0; half < 2; half++) widen(a + half * gap, [&](int row, int k, float x) { m.at[row][half * 8 + k] = x; });
+  widen(m.halves[0], a), widen(m.halves[1], a + gap), m.transposed = transposed;
   return m;
 }
 
-FN Left byColumns(const Octet* a, int gap) {
-  Left m;
-  for (int half = 0; half < 2; half++) widen(a + half * gap, [&](int k, int row, float x) { m.at[half * 8 + row][k] = x; });
-  return m;
-}
+FN Left byRows(const Octet* a, int gap) { return leftOf(a, gap, false); }
+FN Left byColumns(const Octet* a, int gap) { return leftOf(a, gap, true); }
 
 FN Right byRows(const Octet* a) {
   Right m;
-  widen(a, [&](int k, int column, float x) { m.at[k][column] = x; });
+  widen(m.rows, a);
   return m;
 }
 
-FN Right unpack(const PackedTile& packed) {
-  Right m;
-  for (int i = 0; i < 128; i++) m.at[i / 8][i % 8] = toFloat(packed.at[packed.place(i / 8, i % 8)]);
-  return m;
-}
+FN int place(int k, int column) { return k * 8 + column; }
+FN Right unpack(const PackedTile& packed) { return byRows(reinterpret_cast<const Octet*>(packed.at)); }
 
 FN void addProduct(Sums& sums, const Left& a, const Right& b) {
-  float product[16][8] = {};
-  for (int k = 0; k < 16; k++) {
-    for (int row = 0; row < 16; row++) {
-      VECTORIZE for (int column = 0; column < 8; column++) product[row][column] += a.at[row][k] * b.at[k][column];
+  for (int top = 0; top < 16; top += 8) {
+    Eight rows[8];
+    UNROLL for (int i = 0; i < 8; i++) rows[i] = sums.rows[top + i];
+    PRAGMA(GCC unroll 1) for (int k = 0; k < 16; k++) {
+      UNROLL for (int i = 0; i < 8; i++) rows[i] += a(top + i, k) * b.rows[k];
     }
+    UNROLL for (int i = 0; i < 8; i++) sums.rows[top + i] = rows[i];
   }
-  eachPair([&](int row, int column, auto pairIn) { pairIn(sums)[0] += product[row][column], pairIn(sums)[1] += product[row][column + 1]; });
 }
 #endif
+
+// Sums are dealt round the team in fours: two neighbours in a row, and the two eight rows below.
+// Calls work(row, column, pairIn) on the lane's pairs, where pairIn(sums) finds the pair in a tile.
+template <class Work>
+FN void eachPair(Work work) {
+  each<WARP>([&](Item i) {
+    UNROLL for (int half = 0; half < 2; half++) work(half * 8 + i / 4, i % 4 * 2, [=](Sums& sums) { return sums.pair(i, half); });
+  });
+}
 }  // namespace tile

@@ -21,7 +21,7 @@ struct Correlation {
     each<128>([&](Item i) {
       int k = i / 8, n = 2 * step + k / 8;
       float value = n < TAPPED ? weight((stage * DEPTH + n / TAPS) * 8 + k % 8, n % TAPS, (group * COLUMNS + column) * 8 + i % 8) : 0;
-      tiles[index].at[PackedTile::place(k, i % 8)] = toHalf(value);
+      tiles[index].at[tile::place(k, i % 8)] = toHalf(value);
     });
   }
 
