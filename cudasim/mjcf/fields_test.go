@@ -82,6 +82,7 @@ func TestCompiledModelsEqualMuJoCos(t *testing.T) {
 					}
 					if !t.Failed() {
 						checkDerived(t, model, want)
+						checkAppearance(t, model, want)
 					}
 				})
 			}
@@ -121,7 +122,7 @@ func checkDerived(t *testing.T, m *mjcf.Model, want fields) {
 		same(t, "sensor_cutoff", s.Cutoff, want["sensor_cutoff"][i:][:1], 0)
 		for role, object := range map[string]mjcf.Object{"sensor_obj": s.Object, "sensor_ref": s.Reference} {
 			same(t, role+"type", objectTypes[object.Type], want[role+"type"][i:][:1], 0)
-			if object.Type != "" && object.Type != "camera" {
+			if object.Type != "" {
 				same(t, role+"id", float64(object.Index), want[role+"id"][i:][:1], 0)
 			}
 		}

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
-WANTED = re.compile(r"n[a-z]+$|qpos|(body|jnt|dof|geom|site|hfield|pair|exclude|tendon|eq|actuator|sensor|key)_|mesh_(vert|vertnum|facenum)$")
+WANTED = re.compile(r"n[a-z]+$|qpos|(body|jnt|dof|geom|site|cam|light|hfield|pair|exclude|tendon|eq|actuator|sensor|key)_|mesh_(vert|vertnum|facenum)$")
 
 
 def hull_volume(model: mujoco.MjModel, mesh: int) -> float:
@@ -57,6 +57,40 @@ def derived(model: mujoco.MjModel) -> dict[str, list[float]]:
     }
 
 
+def texels(model: mujoco.MjModel, texture: int) -> list[float]:
+    """A texture's width and height, and its first colours."""
+    width, height = int(model.tex_width[texture]), int(model.tex_height[texture])
+    colours = model.tex_data[model.tex_adr[texture] :][: width * height * model.tex_nchannel[texture]].reshape(width * height, -1)
+    return [width, height, *colours[:1000, :3].ravel().tolist()]
+
+
+def appearance(model: mujoco.MjModel) -> dict[str, list[float]]:
+    """Materials and textures by geom, with the colours that MuJoCo's viewer would take."""
+    data, scene, shown = mujoco.MjData(model), mujoco.MjvScene(model, 10000), mujoco.MjvOption()
+    shown.geomgroup = 1
+    mujoco.mj_forward(model, data)
+    mujoco.mjv_updateScene(model, data, shown, None, mujoco.MjvCamera(), mujoco.mjtCatBit.mjCAT_ALL, scene)
+    lamp, clip = model.vis.headlight, model.vis.map
+    fields = {
+        "headlight": (lamp.active * np.hstack([lamp.ambient, lamp.diffuse, lamp.specular])).tolist(),
+        "clip": [clip.znear * model.stat.extent, clip.zfar * model.stat.extent],
+    }
+    for sky in np.flatnonzero(model.tex_type == int(mujoco.mjtTexture.mjTEXTURE_SKYBOX))[:1]:
+        fields["skybox"] = texels(model, int(sky))
+    for geom in scene.geoms[: scene.ngeom]:
+        if geom.objtype != mujoco.mjtObj.mjOBJ_GEOM:
+            continue
+        fields[f"material{geom.objid}"] = [*geom.rgba.tolist(), geom.emission, geom.specular, geom.shininess]
+        material, mesh = model.geom_matid[geom.objid], model.geom_dataid[geom.objid]
+        if material >= 0 and (texture := model.mat_texid[material, mujoco.mjtTextureRole.mjTEXROLE_RGB]) >= 0:
+            fields[f"mapping{geom.objid}"] = [int(model.tex_type[texture]), *model.mat_texrepeat[material].tolist(), int(model.mat_texuniform[material])]
+            fields[f"texture{geom.objid}"] = texels(model, texture)
+        if geom.type == mujoco.mjtGeom.mjGEOM_MESH and model.mesh_texcoordadr[mesh] >= 0:
+            corners = model.mesh_facetexcoord[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]]
+            fields[f"texcoord{geom.objid}"] = model.mesh_texcoord[model.mesh_texcoordadr[mesh] + corners].ravel().tolist()
+    return fields
+
+
 def compiled(path: Path) -> dict[str, list[float]]:
     model = mujoco.MjModel.from_xml_path(str(path))
     values = {name: getattr(model, name) for name in dir(model) if WANTED.match(name) and name != "names"}
@@ -64,7 +98,7 @@ def compiled(path: Path) -> dict[str, list[float]]:
     values["stat.meaninertia"] = model.stat.meaninertia
     fields = {name: np.array(value, float) for name, value in values.items() if not callable(value)}
     clear_unused(model, fields)
-    return {name: np.ravel(value).tolist() for name, value in fields.items()} | derived(model)
+    return {name: np.ravel(value).tolist() for name, value in fields.items()} | derived(model) | appearance(model)
 
 
 def main() -> None:
