@@ -7,13 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/simbench/simbench/cudasim/physics"
 	"github.com/simbench/simbench/engine/override"
 	"github.com/simbench/simbench/output"
 )
 
 // diagnose makes the reports that were asked for.
-func (j testspeedJob) diagnose(sim *physics.Sim, c *census) (d output.Diagnostics) {
+func (j testspeedJob) diagnose(r *rollout, c *census) (d output.Diagnostics) {
 	if j.spec.MeasureAlloc {
 		d.Contacts, d.Rows = c.buckets(c.contacts), c.buckets(c.rows)
 	}
@@ -21,7 +20,9 @@ func (j testspeedJob) diagnose(sim *physics.Sim, c *census) (d output.Diagnostic
 		d.Iterations = c.buckets(c.iterations)
 	}
 	if j.spec.Memory {
-		d.Memory = sim.BytesByArray()
+		if d.Memory = r.BytesByArray(); r.renderer != nil {
+			d.Memory["data.renderer"] = r.rendererBytes()
+		}
 	}
 	if m := j.model; j.spec.Info {
 		d.Sizes = map[string]int{}
@@ -31,7 +32,7 @@ func (j testspeedJob) diagnose(sim *physics.Sim, c *census) (d output.Diagnostic
 			}
 		}
 		d.Options, d.Pairs = override.Values(m.Option), map[string]int{"total": 0}
-		for types, count := range sim.Plan.PairsByType() {
+		for types, count := range r.Plan.PairsByType() {
 			d.Pairs[fmt.Sprint(types[0], "-", types[1])], d.Pairs["total"] = count, d.Pairs["total"]+count
 		}
 	}
@@ -41,11 +42,11 @@ func (j testspeedJob) diagnose(sim *physics.Sim, c *census) (d output.Diagnostic
 // trace runs the scene again in the instrumented build, so that the marks cost the rate nothing.
 func (j testspeedJob) trace(ctx context.Context, s *session, speed *output.Testspeed) (err error) {
 	s.events.post(Building)
-	r, err := j.newRollout(ctx, s, true)
+	r, err := j.openRollout(ctx, s.device, true)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, r.Close()) }()
+	defer func() { err = errors.Join(err, r.close()) }()
 	tracer, err := r.NewTracer()
 	if err != nil {
 		return err

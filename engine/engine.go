@@ -74,7 +74,10 @@ func plan(spec presets.Spec) (job, error) {
 // Check finds what Run would refuse, without opening a device or writing anything.
 func Check(spec presets.Spec) (err error) {
 	defer recoverInto(&err)
-	_, err = plan(spec)
+	j, err := plan(spec)
+	if testspeed, is := j.(testspeedJob); is && err == nil {
+		return testspeed.checkModel()
+	}
 	return err
 }
 

@@ -32,6 +32,8 @@ const (
 	WarmingUp Stage = "warming up"
 	Measuring Stage = "measuring"
 	Tracing   Stage = "tracing"
+	Sampling  Stage = "sampling frame times"
+	Filming   Stage = "filming"
 	Saving    Stage = "writing results"
 	// Delegating stands for all the stages of another simulator.
 	Delegating Stage = "running the other simulator"

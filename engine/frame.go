@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -14,6 +15,8 @@ type Frame struct {
 	Time   float64 // simulated seconds
 	Ground bool    // there is a plane
 	Limbs  []Limb
+	// Picture, in a run that renders, is what the camera drew. There are then no limbs.
+	Picture *image.RGBA `json:",omitempty"`
 }
 
 // Limb is a shape, as a line with a thickness. A Fixed one cannot move.

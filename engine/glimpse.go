@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"image"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/output/animation"
 )
 
 // Glimpse is how the simulation is doing.
@@ -23,6 +25,9 @@ const (
 
 	frameSimulated = 0.05 // seconds
 	glimpsedWorlds = 4096
+	pictureSide    = 160 // pixels, at most
+	// clipBudget ends a clip of large pictures early, at a hundredth of the time that it stands for.
+	clipBudget = ClipFrames * FramePause / 100
 )
 
 // observer reads a little of the worlds between steps, outside the timers. A nil one reads nothing.
@@ -31,7 +36,8 @@ type observer struct {
 	worlds       *physics.Worlds
 	progress     *progress
 	camera       *camera
-	physicsSteps int // in each step
+	picture      func() (*image.RGBA, error) // nil unless the run renders
+	physicsSteps int                         // in each step
 	// spent is the time taken so far, for a timer that spans several steps to leave out.
 	spent time.Duration
 
@@ -41,6 +47,7 @@ type observer struct {
 	frame     moment
 	clipStart time.Time
 	clipLeft  int
+	clipCost  time.Duration
 }
 
 // moment is when something was last read.
@@ -49,11 +56,11 @@ type moment struct {
 	step int
 }
 
-func (s *session) observe(worlds *physics.Worlds, physicsSteps int) *observer {
+func (s *session) observe(worlds *physics.Worlds, physicsSteps int, picture func() (*image.RGBA, error)) *observer {
 	if s.events == nil {
 		return nil
 	}
-	return &observer{worlds: worlds, progress: &s.progress, camera: newCamera(worlds.Model), physicsSteps: physicsSteps}
+	return &observer{worlds: worlds, progress: &s.progress, camera: newCamera(worlds.Model), picture: picture, physicsSteps: physicsSteps}
 }
 
 func (o *observer) timeSpent() time.Duration {
@@ -73,11 +80,12 @@ func (o *observer) afterStep(now time.Time, times *stepTimes) {
 		return
 	}
 	if o.steps++; now.Sub(o.clipStart) >= ClipFrames*FramePause {
-		o.clipStart, o.clipLeft = now, ClipFrames
+		o.clipStart, o.clipLeft, o.clipCost = now, ClipFrames, 0
 	}
-	if o.clipLeft > 0 && (o.simulated(o.steps-o.frame.step) > 0.99*frameSimulated || now.Sub(o.frame.at) >= FramePause) {
+	if o.clipLeft > 0 && o.clipCost < clipBudget && (o.simulated(o.steps-o.frame.step) > 0.99*frameSimulated || now.Sub(o.frame.at) >= FramePause) {
 		o.frame, o.clipLeft = moment{now, o.steps}, o.clipLeft-1
 		o.film()
+		o.clipCost += time.Since(now)
 	}
 	if now.Sub(o.glimpse.at) >= livePause {
 		o.takeGlimpse(times)
@@ -88,6 +96,15 @@ func (o *observer) afterStep(now time.Time, times *stepTimes) {
 }
 
 func (o *observer) film() {
+	if o.picture != nil {
+		if picture, err := o.picture(); err == nil {
+			if max(picture.Rect.Dx(), picture.Rect.Dy()) > pictureSide {
+				picture = animation.Fitted(picture, pictureSide)
+			}
+			o.progress.filmed(Frame{Time: o.simulated(o.steps), Picture: picture})
+		}
+		return
+	}
 	narrow := make([]float32, len(o.worlds.Model.Qpos0))
 	qpos, err := make([]float64, len(narrow)), o.worlds.Qpos.Read(0, narrow)
 	for i, q := range narrow {

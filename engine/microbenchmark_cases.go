@@ -48,7 +48,7 @@ func shareOf(envs, percent int) int { return max(1, envs*percent/100) }
 // writing calls a writer with fresh inputs each time. Every run draws the same ones.
 func writing(scope *device.Scope, asset *assets.Asset, method assets.Method, mode presets.Mode, envs int) (stopwatch.Operation, error) {
 	random := rand.New(rand.NewPCG(0, 0))
-	chosen := ascending(envs)
+	chosen := assets.Ascending(envs)
 	if mode.Percent > 0 {
 		chosen = slices.Sorted(slices.Values(random.Perm(envs)[:shareOf(envs, mode.Percent)]))
 	}
@@ -56,7 +56,7 @@ func writing(scope *device.Scope, asset *assets.Asset, method assets.Method, mod
 	var entries assets.Selector
 	if method.Also != assets.None && err == nil {
 		count := asset.Count(method.Also)
-		entries, err = newSelector(scope, mode.Items, ascending(count), count)
+		entries, err = newSelector(scope, mode.Items, assets.Ascending(count), count)
 	}
 	rows := len(chosen)
 	if mode.Envs == presets.Mask {
@@ -88,23 +88,13 @@ func writing(scope *device.Scope, asset *assets.Asset, method assets.Method, mod
 	}, errors.Join(err, scope.Err())
 }
 
-func ascending(count int) []int {
-	indices := make([]int, count)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
-}
-
 // newSelector selects some indices, of count.
 func newSelector(scope *device.Scope, form presets.Selector, indices []int, count int) (assets.Selector, error) {
 	switch form {
 	case presets.Int32:
-		buffer := device.Upload(scope, converted[int32](indices))
-		return assets.Int32s(buffer), scope.Err()
+		return assets.Int32s(assets.UploadIndices[int32](scope, indices)), scope.Err()
 	case presets.Int64:
-		buffer := device.Upload(scope, converted[int64](indices))
-		return assets.Int64s(buffer), scope.Err()
+		return assets.Int64s(assets.UploadIndices[int64](scope, indices)), scope.Err()
 	case presets.Mask:
 		mask := make([]bool, count)
 		for _, index := range indices {
@@ -115,14 +105,6 @@ func newSelector(scope *device.Scope, form presets.Selector, indices []int, coun
 	default:
 		return assets.List(indices), nil
 	}
-}
-
-func converted[T int32 | int64](indices []int) []T {
-	values := make([]T, len(indices))
-	for i, index := range indices {
-		values[i] = T(index)
-	}
-	return values
 }
 
 // finderCases resolve a pattern that matches every name: to host lists, and to a device selector

@@ -136,6 +136,9 @@ func (j peerJob) testspeedIdentity(start time.Time) output.Extra {
 		"command": j.spec.RecordedCommand(), "physics_backend": j.backend, "model": spec.Model, "nworld": spec.Size(),
 		"start_time_utc": start.UTC().Format(time.RFC3339Nano), "peer_flags": cmp.Or(strings.Join(spec.PeerFlags, " "), "none"),
 	})
+	if spec.Function == presets.RenderFunction {
+		renderingOf(j.backend, renderConfig(spec)).Describe(extra)
+	}
 	if j.spec.Device != "" {
 		extra.Set("device", j.spec.Device)
 	}

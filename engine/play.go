@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/learn"
-	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
@@ -19,15 +19,18 @@ func planPlay(spec presets.Spec, selection presets.Selection) (playJob, error) {
 	return playJob{setup}, err
 }
 
+func (p policySetup) playing(checkpoint *learn.Checkpoint) fitting {
+	return func(ctx context.Context, d *device.Device, r *rig) (err error) {
+		r.player, err = learn.NewPlayer(ctx, d, environmentOf(r.env), p.recipe, checkpoint)
+		return err
+	}
+}
+
 func (j playJob) run(ctx context.Context, events *mailbox) (*Result, error) {
-	return j.withEnvironment(ctx, events, func(s *session, env *tasks.Env, creation time.Duration) (result *Result, err error) {
-		player, err := learn.NewPlayer(ctx, s.device, environmentOf(env), j.recipe, j.checkpoint)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, player.Close()) }()
-		m := &measurement{clock: j.newStepClock(s, env, env.Worlds), creation: creation}
-		b, err := j.measureSteps(ctx, s, env.Worlds, m, func() (time.Duration, error) {
+	fit := j.playing(j.checkpoint)
+	return j.withRig(ctx, events, fit, func(s *session, r *rig) (*Result, error) {
+		m, player := &measurement{clock: j.newStepClock(s, r.env, r), creation: r.creation}, r.player
+		b, err := j.measureSteps(ctx, s, r.env.Worlds, m, func() (time.Duration, error) {
 			start := time.Now()
 			if err := player.Act(); err != nil {
 				return 0, err
@@ -39,7 +42,7 @@ func (j playJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 		if b != nil {
 			err = errors.Join(err, j.addEpisodes(b, player))
 		}
-		return j.save(b, err)
+		return j.conclude(ctx, s, r, b, err, j.oneClip(s, fit))
 	})
 }
 

@@ -34,8 +34,12 @@ func resolvePolicy(spec presets.Spec, selection presets.Selection) (p policySetu
 	if p.recipe, err = learn.FindRecipe(spec.RLLibrary, p.task.ID); err != nil {
 		return p, err
 	}
-	if err := p.overrideRecipe(); err != nil || spec.Checkpoint == "" {
+	if err := p.overrideRecipe(); err != nil {
 		return p, err
+	}
+	shape := learn.Shape{Observations: p.task.Observations, Actions: len(p.scene.Model.Actuators), Image: learn.ImageShape(p.task.ImageShape())}
+	if spec.Checkpoint == "" {
+		return p, p.recipe.Fits(shape)
 	}
 	if p.checkpointPath = spec.Checkpoint; spec.Checkpoint == presets.Latest {
 		if p.checkpointPath, err = latestCheckpoint(p.experimentDir()); err != nil {
@@ -51,10 +55,10 @@ func resolvePolicy(spec presets.Spec, selection presets.Selection) (p policySetu
 	if err := p.overrideRecipe(); err != nil {
 		return p, err
 	}
-	if err := p.checkpoint.Fits(p.recipe, learn.Shape{Observations: p.task.Observations, Actions: p.actions}); err != nil {
+	if err := p.checkpoint.Fits(p.recipe, shape); err != nil {
 		return p, fmt.Errorf("%s: %w", p.checkpointPath, err)
 	}
-	return p, nil
+	return p, p.recipe.Fits(shape)
 }
 
 func (p *policySetup) overrideRecipe() (err error) {
@@ -133,6 +137,7 @@ func environmentOf(env *tasks.Env) learn.Environment {
 	return learn.Environment{
 		Observations: env.Observations, Actions: env.Actions, Rewards: env.Rewards,
 		Terminated: env.Terminated, TimedOut: env.TimedOut, Succeeded: env.Succeeded,
+		Images: env.Images, ImageShape: learn.ImageShape(env.Task.ImageShape()),
 	}
 }
 
@@ -145,6 +150,9 @@ func (p policySetup) describePolicy(b *output.Benchmark, checkpoint *string) {
 		}
 	}
 	b.Extra.SetAll(map[string]any{"trainer": "simbench", "rl_library": p.recipe.Library, "agent": strings.Join(settings, " ")})
+	if p.task.HasCamera() {
+		b.Extra.Set("convolution_precision", "float16 factors, float32 sums")
+	}
 	b.Checkpoint, b.Video, b.SuccessRate = output.Present(checkpoint), output.Present[string](nil), output.Present[float64](nil)
 }
 

@@ -2,11 +2,9 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/physics"
-	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
@@ -20,8 +18,9 @@ func planRuntime(spec presets.Spec, selection presets.Selection) (runtimeJob, er
 }
 
 func (j runtimeJob) run(ctx context.Context, events *mailbox) (*Result, error) {
-	return j.withEnvironment(ctx, events, func(s *session, env *tasks.Env, creation time.Duration) (*Result, error) {
-		return j.measure(ctx, s, env, env.Worlds, creation)
+	return j.withRig(ctx, events, nil, func(s *session, r *rig) (*Result, error) {
+		b, err := j.measure(ctx, s, r.env, r)
+		return j.conclude(ctx, s, r, b, err, j.oneClip(s, nil))
 	})
 }
 
@@ -31,15 +30,14 @@ type randomStepper interface {
 }
 
 // measure draws the actions, and waits for them, outside the timer.
-func (j runtimeJob) measure(ctx context.Context, s *session, env randomStepper, worlds *physics.Worlds, creation time.Duration) (*Result, error) {
-	m := &measurement{clock: j.newStepClock(s, env, worlds), creation: creation}
-	b, err := j.measureSteps(ctx, s, worlds, m, func() (time.Duration, error) {
+func (j runtimeJob) measure(ctx context.Context, s *session, env randomStepper, r *rig) (*output.Benchmark, error) {
+	m := &measurement{clock: j.newStepClock(s, env, r), creation: r.creation}
+	return j.measureSteps(ctx, s, r.env.Worlds, m, func() (time.Duration, error) {
 		if err := env.DrawActions(); err != nil {
 			return 0, err
 		}
 		return m.clock.step()
 	})
-	return j.save(b, err)
 }
 
 // measureSteps runs the warm-up and then the window. iterate takes one step, and returns the time
@@ -76,13 +74,4 @@ func (t taskSetup) measureSteps(ctx context.Context, s *session, worlds *physics
 		return nil, m.stopped
 	}
 	return t.benchmark(s, worlds, m)
-}
-
-// save writes a result, if there is one, however its run ended.
-func (t taskSetup) save(b *output.Benchmark, ended error) (*Result, error) {
-	if b == nil {
-		return nil, ended
-	}
-	files, err := b.Save(t.spec.OutputPath, t.spec.Formatters)
-	return &Result{Benchmark: b, Files: files}, errors.Join(ended, err)
 }

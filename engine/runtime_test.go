@@ -142,11 +142,12 @@ func runScripted(ctx context.Context, t *testing.T, spec presets.Spec, script sc
 	s, err := openSession("", device.Options{}, nil)
 	must(t, err)
 	s.findGPU()
-	script.Env, err = tasks.New(ctx, s.device, j.task, j.config())
+	r, err := j.openRig(ctx, s.device, j.envs, nil)
 	must(t, err)
-	must(t, script.Reset())
-	result, runErr := j.measure(ctx, s, &script, script.Worlds, 0)
-	must(t, errors.Join(script.Close(), s.close()))
+	script.Env = r.env
+	b, runErr := j.measure(ctx, s, &script, r)
+	result, runErr := j.conclude(ctx, s, r, b, runErr, nil)
+	must(t, errors.Join(r.close(), s.close()))
 	return readBundle(t, result.Files[0]), runErr
 }
 

@@ -76,6 +76,11 @@ func varied(baseline, candidate presets.Spec) (fields []string) {
 	} else if len(added.Overrides) > 0 {
 		fields = append(fields, "solver")
 	}
+	// Each kind of backend has renderers of its own.
+	before, _ := baseline.Select()
+	if after, _ := candidate.Select(); after.Renderer != before.Renderer || candidate.EnableCameras && presets.IsPeer(after.Backend) != presets.IsPeer(before.Backend) {
+		fields = append(fields, "renderer")
+	}
 	if selection, _ := added.Select(); selection.Robot != "" {
 		fields = append(fields, "robot")
 	}

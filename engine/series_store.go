@@ -36,8 +36,9 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 		}
 		identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 		if selection, _ := s.spec.Select(); selection.Robot != "" {
-			setup, _ := resolveTask(s.spec, selection) // the run reports a fault
-			identity += setup.modelHash
+			if setup, err := resolveTask(s.spec, selection); err == nil { // the run reports a fault
+				identity += setup.scene.Model.Hash
+			}
 		}
 	}
 	if model, err := mjcf.Compile(j.spec.Model); err == nil {

@@ -148,7 +148,7 @@ func profileStartup(ctx context.Context, spec presets.Spec, started time.Duratio
 	if err != nil {
 		return err
 	}
-	setup, err := resolveTask(spec, selection)
+	setup, err := configureTask(spec, selection)
 	if err != nil {
 		return err
 	}
@@ -169,23 +169,20 @@ func profileStartup(ctx context.Context, spec presets.Spec, started time.Duratio
 	s.start = time.Now().Add(started - span.Now())
 
 	phases.next(output.EnvCreation)
-	env, err := tasks.New(ctx, s.device, setup.task, setup.config())
+	r, err := setup.openRig(ctx, s.device, setup.envs, nil)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, env.Close()) }()
-	if err := env.Reset(); err != nil {
-		return err
-	}
+	defer func() { err = errors.Join(err, r.close()) }()
 
 	phases.next(output.FirstStep)
-	err = errors.Join(env.DrawActions(), env.Step())
+	err = errors.Join(r.env.DrawActions(), r.env.Step())
 	phases.mark("", span.Now())
 	stopSpans()
 	if err != nil {
 		return err
 	}
-	events.post(concluded{&Result{Benchmark: s.startupResult(setup, env)}})
+	events.post(concluded{&Result{Benchmark: s.startupResult(setup, r.env)}})
 	return nil
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"image"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/physics"
@@ -23,8 +24,12 @@ type stepClock struct {
 	inPhysics, outside profiles.Stat
 }
 
-func (t taskSetup) newStepClock(s *session, env stepper, worlds *physics.Worlds) *stepClock {
-	return &stepClock{env: env, observer: s.observe(worlds, t.task.PhysicsSteps()), warmup: t.spec.WarmupSteps, times: newStepTimes()}
+func (t taskSetup) newStepClock(s *session, env stepper, r *rig) *stepClock {
+	var camera func() (*image.RGBA, error)
+	if t.task.HasCamera() {
+		camera = func() (*image.RGBA, error) { return r.env.Picture(0) }
+	}
+	return &stepClock{env: env, observer: s.observe(r.env.Worlds, t.task.PhysicsSteps(), camera), warmup: t.spec.WarmupSteps, times: newStepTimes()}
 }
 
 func (c *stepClock) step() (time.Duration, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/engine/evidence"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
@@ -66,16 +67,16 @@ func (j sweepJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 		part := Part{Label: fmt.Sprint("size ", size), Number: i + 1, Of: len(j.spec.Sizes)}
 		events.post(part)
 		point, err := j.measure(ctx, size, events)
-		if _, isInput := errors.AsType[InputError](err); isInput && len(sweep.Points) == 0 {
-			return nil, err
-		}
 		if err != nil {
 			// The message is all that comes back from a process, whichever simulator it was.
 			message := strings.ToLower(err.Error())
-			point.Error, point.OutOfMemory = err.Error(), strings.Contains(message, "out of device memory") || strings.Contains(message, "out of memory")
-			if !point.OutOfMemory {
-				failures = errors.Join(failures, fmt.Errorf("%s: %w", part.Label, err))
-			}
+			point.Error, point.OutOfMemory = err.Error(), strings.Contains(message, device.ErrOutOfMemory.Error()) || strings.Contains(message, "out of memory")
+		}
+		if _, isInput := errors.AsType[InputError](err); isInput && len(sweep.Points) == 0 && !point.OutOfMemory {
+			return nil, err
+		}
+		if err != nil && !point.OutOfMemory {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", part.Label, err))
 		}
 		sweep.Points, result.Files = append(sweep.Points, point), append(result.Files, point.Files...)
 		events.post(part.ended(sweep.Outcome(point), point.Value))
@@ -160,6 +161,9 @@ func (s *Sweep) Details() string {
 			row[3] = fmt.Sprintf("candidate %+.1f%%, verdict: %s", *p.Series.Delta, p.Series.Verdict)
 		}
 		rows = append(rows, row)
+		if strings.HasPrefix(p.Error, device.ErrOutOfMemory.Error()) { // ours, which names the size that fits
+			warnings += fmt.Sprintf("At size %d: %s\n", p.Size, p.Error)
+		}
 		for _, warning := range p.Warnings {
 			warnings += fmt.Sprintf("Warning at size %d: %s\n", p.Size, warning)
 		}

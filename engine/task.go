@@ -2,8 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,33 +19,47 @@ type TaskInfo struct {
 	ID, Summary string
 	DefaultEnvs int
 	Presets     []string
+	HasCamera   bool
 }
 
 // Tasks lists the tasks.
 func Tasks() []TaskInfo {
 	var infos []TaskInfo
 	for _, t := range tasks.All() {
-		infos = append(infos, TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames()})
+		infos = append(infos, TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames(), t.HasCamera()})
 	}
 	return infos
 }
 
 // taskSetup is a task with the user's presets and settings applied.
 type taskSetup struct {
-	spec       presets.Spec
-	selection  presets.Selection
-	task       tasks.Task
-	envs       int
-	actions    int
-	modelHash  string
-	configTime time.Duration
+	spec      presets.Spec
+	selection presets.Selection
+	task      tasks.Task
+	envs      int
+	// scene is nil until the robot has been compiled.
+	scene                   *tasks.Scene
+	configTime, compileTime time.Duration
 }
 
+// resolveTask finds every fault in the task, which takes compiling its robot.
 func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, error) {
+	t, err := configureTask(spec, selection)
+	if start := time.Now(); err == nil {
+		t.scene, err = t.task.Compile()
+		t.compileTime = time.Since(start)
+	}
+	return t, err
+}
+
+func configureTask(spec presets.Spec, selection presets.Selection) (taskSetup, error) {
 	defer span.Begin("engine", "resolveTask").End()
 	start := time.Now()
 	task, err := tasks.Find(spec.Task)
 	if err != nil {
+		return taskSetup{}, err
+	}
+	if err := checkCamera(spec, selection, task); err != nil {
 		return taskSetup{}, err
 	}
 	if spec.Workflow == presets.Play {
@@ -69,17 +81,14 @@ func resolveTask(spec presets.Spec, selection presets.Selection) (taskSetup, err
 		}
 	}
 	task.Solver = solverOf(selection.Backend)
-	model, err := task.Model()
-	if err != nil {
-		return taskSetup{}, err
-	}
-	return taskSetup{spec, selection, task, cmp.Or(spec.Size(), task.DefaultEnvs()), len(model.Actuators), model.Hash, time.Since(start)}, nil
+	return taskSetup{spec: spec, selection: selection, task: task, envs: cmp.Or(spec.Size(), task.DefaultEnvs()), configTime: time.Since(start)}, nil
 }
 
-func (t taskSetup) folders() []string { return []string{t.spec.OutputPath} }
-
-func (t taskSetup) config() tasks.Config {
-	return tasks.Config{Envs: t.envs, Seed: uint64(t.spec.Seed), Split: t.spec.MeasureSyncStep}
+func (t taskSetup) folders() []string {
+	if t.spec.Video {
+		return []string{t.spec.OutputPath, t.videoFolder()}
+	}
+	return []string{t.spec.OutputPath}
 }
 
 // describe spells out all that shapes the work, apart from its size.
@@ -94,24 +103,10 @@ func (t taskSetup) describe(extra output.Extra) {
 	if t.task.TakesRobotFile {
 		extra.Set("robot", t.task.RobotName())
 	}
-}
-
-// withEnvironment builds and resets the environments for work, which is told how long they took
-// to build.
-func (t taskSetup) withEnvironment(ctx context.Context, events *mailbox, work func(*session, *tasks.Env, time.Duration) (*Result, error)) (*Result, error) {
-	return inSession(ctx, t.spec.Device, events, func(s *session) (result *Result, err error) {
-		start := time.Now()
-		env, err := tasks.New(ctx, s.device, t.task, t.config())
-		if err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, env.Close()) }()
-		creation := time.Since(start)
-		if err := env.Reset(); err != nil {
-			return nil, err
-		}
-		return work(s, env, creation)
-	})
+	if t.task.HasCamera() {
+		renderingOf(presets.Renderer, t.task.CameraConfig()).Describe(extra)
+		extra.Set("observation_precision", "float16")
+	}
 }
 
 func (t taskSetup) runRecord(start time.Time, status output.Status) output.Run {
@@ -119,9 +114,13 @@ func (t taskSetup) runRecord(start time.Time, status output.Status) output.Run {
 	if t.spec.Workflow.Learns() {
 		framework = &t.spec.RLLibrary
 	}
+	renderer := "none"
+	if t.task.HasCamera() {
+		renderer = presets.Renderer
+	}
 	return output.Run{
 		Framework: framework,
-		Config:    output.RunConfig{Physics: t.selection.Backend, Rendering: "none", Presets: t.selection.Typed},
+		Config:    output.RunConfig{Physics: t.selection.Backend, Rendering: renderer, Presets: t.selection.Typed},
 		Task:      t.task.ID, Seed: t.spec.Seed, NumEnvs: t.envs, Status: status,
 		Start: output.Timestamp{Time: start}, End: output.Timestamp{Time: time.Now()},
 	}

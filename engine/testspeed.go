@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/cudasim/render"
 	"github.com/simbench/simbench/engine/override"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
@@ -25,21 +26,35 @@ func planTestspeed(spec presets.Spec, selection presets.Selection) (job, error) 
 	switch {
 	case len(selection.Presets)+len(selection.Settings) > 0:
 		return nil, errors.New("presets= and env.KEY= belong to tasks; testspeed takes only physics= and opt.KEY=")
-	case spec.Function == "render":
-		return nil, errors.New("--function render is refused: the built-in engine renders nothing")
 	case !slices.Contains(presets.Functions(), spec.Function):
 		return nil, fmt.Errorf("--function %s: the built-in engine has only %s", spec.Function, strings.Join(presets.Functions(), ", "))
-	case spec.Function != physics.WholeStep && spec.Record != "":
-		return nil, errors.New("--record goes with --function step, since no other function moves the worlds")
+	case stepsOf(spec) != physics.WholeStep && spec.Record != "":
+		return nil, errors.New("--record goes with --function step or render, since no other function moves the worlds")
 	}
 	s, err := loadScene(spec, selection)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := physics.NewPlan(s.model, false, physics.Tuning{}); err != nil {
-		return nil, err
+	if spec.Function == presets.RenderFunction {
+		if err := render.Check(s.model, renderConfig(spec)); err != nil {
+			return nil, err
+		}
 	}
 	return testspeedJob{s, spec}, checkOutputFile("record", spec.Record, ".npz")
+}
+
+// checkModel is for Check alone. A run meets the same faults as it lays the model out for its device.
+func (j testspeedJob) checkModel() error {
+	_, err := physics.NewPlan(j.model, false, physics.Tuning{})
+	return err
+}
+
+// stepsOf is the function that physics runs.
+func stepsOf(spec presets.Spec) string {
+	if spec.Function == presets.RenderFunction {
+		return physics.WholeStep
+	}
+	return spec.Function
 }
 
 func (j testspeedJob) folders() []string {
@@ -65,50 +80,13 @@ func (j testspeedJob) run(ctx context.Context, events *mailbox) (*Result, error)
 	})
 }
 
-// rollout is the scene on a device.
-type rollout struct {
-	*physics.Sim
-	jit     time.Duration
-	times   *stepTimes
-	control func(step int) error
-}
-
-func (j testspeedJob) newRollout(ctx context.Context, s *session, traced bool) (*rollout, error) {
-	start := time.Now()
-	sim, err := physics.NewInstrumented(ctx, s.device, j.model, physics.Config{Worlds: j.spec.Size()}, physics.Instruments{Function: j.spec.Function, Trace: traced})
-	if err != nil {
-		return nil, err
-	}
-	r := &rollout{Sim: sim, jit: time.Since(start), times: newStepTimes()}
-	if r.control, err = j.begin(sim, j.spec); err != nil {
-		return nil, errors.Join(err, sim.Close())
-	}
-	return r, nil
-}
-
-// unroll times each step apart from the writing of its controls, and from look, which follows it.
-func (r *rollout) unroll(ctx context.Context, s *session, stage Stage, steps int, look func() error) error {
-	return s.repeat(ctx, stage, r.Count, window{steps: steps}, func() (time.Duration, error) {
-		if err := r.control(r.times.count()); err != nil {
-			return 0, err
-		}
-		start := time.Now()
-		if err := r.Step(); err != nil {
-			return 0, err
-		}
-		elapsed := time.Since(start)
-		r.times.add(elapsed)
-		return elapsed, look()
-	})
-}
-
 func (j testspeedJob) measure(ctx context.Context, s *session) (speed *output.Testspeed, recorder *recorder, err error) {
-	r, err := j.newRollout(ctx, s, false)
+	r, err := j.openRollout(ctx, s.device, false)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { err = errors.Join(err, r.Close()) }()
-	census, observer := newCensus(r.Worlds, j.steps, j.spec.Buckets), s.observe(r.Worlds, 1)
+	defer func() { err = errors.Join(err, r.close()) }()
+	census, observer := newCensus(r.Worlds, j.steps, j.spec.Buckets), s.observe(r.Worlds, 1, r.picture)
 	capacities, warnings := newCapacities(j.spec, census), j.warnings()
 	recorder = newRecorder(r.Worlds, j.start, j.spec.Record != "")
 	finishRecording := s.record()
@@ -135,11 +113,16 @@ func (j testspeedJob) measure(ctx context.Context, s *session) (speed *output.Te
 	noteEnergy(extra, usage, r.Count, r.times)
 	s.machine().Describe(extra)
 	j.describe(extra, census)
+	if r.renderer != nil {
+		config := renderConfig(j.spec)
+		config.Camera, warnings = r.renderer.Camera, append(warnings, r.renderer.Warnings...)
+		renderingOf(presets.Renderer, config).Describe(extra)
+	}
 	j.warn(extra, s.events, warnings...)
 	speed = &output.Testspeed{
 		Model: j.spec.Model, Start: s.start, Status: ending.status, Worlds: r.Count, Steps: r.times.count(), Timestep: j.model.Option.Timestep,
 		JITDuration: r.jit.Seconds(), RunTime: r.times.total.Seconds(), ConvergedWorlds: r.Count - ending.diverged,
-		ModelBytes: r.Plan.ModelBytes(), DataBytes: r.DataBytes(), Extra: extra, Diagnostics: j.diagnose(r.Sim, census),
+		ModelBytes: r.Plan.ModelBytes(), DataBytes: r.DataBytes() + r.rendererBytes(), Extra: extra, Diagnostics: j.diagnose(r, census),
 	}
 	speed.Contacts, speed.Rows, speed.Iterations = census.spreads()
 	return speed, recorder, ending.err
@@ -149,7 +132,7 @@ func (j testspeedJob) describe(extra output.Extra, c *census) {
 	solver := solverName(j.model.Option)
 	testspeedWork(extra, j.spec, solver, override.Changes(j.written, j.model.Option), j.replayHash())
 	extra.SetAll(map[string]any{"physics_backend": presets.BuiltinPrefix + solver, "ncon_max": c.contacts.most(), "nefc_max": c.rows.most()})
-	if j.spec.Function != physics.WholeStep {
+	if stepsOf(j.spec) != physics.WholeStep {
 		extra.Set("function_includes", "the launch, loading the state, "+strings.Join(physics.Stages(j.spec.Function), ", "))
 	}
 }

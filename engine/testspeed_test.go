@@ -151,7 +151,7 @@ func TestTheTraceLeavesTheRunAlone(t *testing.T) {
 
 func TestEveryFunctionIsAStageOfTheKernels(t *testing.T) {
 	for _, function := range presets.Functions() {
-		if len(physics.Stages(function)) == 0 {
+		if len(physics.Stages(stepsOf(presets.Spec{Function: function}))) == 0 {
 			t.Errorf("the kernels have no stage %s", function)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/learn"
-	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
@@ -46,10 +46,9 @@ func (j trainingJob) folders() []string { return []string{j.spec.OutputPath, j.e
 // training is a run in progress.
 type training struct {
 	trainingJob
-	env *tasks.Env
+	*rig
 	measurement
 	session   *session
-	trainer   *learn.Trainer
 	directory *runDirectory
 	iteration int // the latest one done, counted on from a checkpoint's
 
@@ -59,25 +58,27 @@ type training struct {
 	passTime                    time.Duration
 	passIteration               int
 	latest                      Learning
+	clips                       []clip
 }
 
 // errConverged ends training early under --check_success.
 var errConverged = errors.New("converged")
 
+func (j trainingJob) addTrainer(ctx context.Context, d *device.Device, r *rig) (err error) {
+	r.trainer, err = learn.NewTrainer(ctx, d, environmentOf(r.env), j.recipe, uint64(j.spec.Seed))
+	return err
+}
+
 func (j trainingJob) run(ctx context.Context, events *mailbox) (*Result, error) {
-	return j.withEnvironment(ctx, events, func(s *session, env *tasks.Env, creation time.Duration) (result *Result, err error) {
-		t := &training{trainingJob: j, env: env, session: s, iteration: -1, measurement: measurement{
-			clock: j.newStepClock(s, env, env.Worlds), iterations: newStepTimes(), collections: newStepTimes(), stepsEach: j.recipe.Rollout, creation: creation,
+	return j.withRig(ctx, events, j.addTrainer, func(s *session, r *rig) (result *Result, err error) {
+		t := &training{trainingJob: j, rig: r, session: s, iteration: -1, measurement: measurement{
+			clock: j.newStepClock(s, r.env, r), iterations: newStepTimes(), collections: newStepTimes(), stepsEach: j.recipe.Rollout, creation: r.creation,
 		}}
-		if t.trainer, err = learn.NewTrainer(ctx, s.device, environmentOf(env), j.recipe, uint64(j.spec.Seed)); err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, t.trainer.Close()) }()
 		if j.checkpoint != nil {
 			t.iteration, err = j.checkpoint.Iteration, t.trainer.Restore(j.checkpoint)
 		}
 		if j.recipe.ScatterEpisodes {
-			err = errors.Join(err, env.ScatterEpisodes(uint64(j.spec.Seed)))
+			err = errors.Join(err, r.env.ScatterEpisodes(uint64(j.spec.Seed)))
 		}
 		if err != nil {
 			return nil, err
@@ -106,6 +107,7 @@ func (t *training) train(ctx context.Context) (*Result, error) {
 		var path string
 		if path, saveErr = t.directory.save(t.trainer); saveErr == nil {
 			checkpoint = &path
+			t.addClip(path)
 		}
 	}
 	if t.clock.times.count() == 0 {
@@ -114,7 +116,7 @@ func (t *training) train(ctx context.Context) (*Result, error) {
 	b, err := t.benchmark(t.session, t.env.Worlds, &t.measurement)
 	t.describePolicy(b, checkpoint)
 	t.describeLearning(b)
-	result, err := t.save(b, errors.Join(err, saveErr))
+	result, err := t.conclude(ctx, t.session, t.rig, b, errors.Join(err, saveErr), t.clips)
 	if checkpoint != nil {
 		result.Files = append(result.Files, *checkpoint)
 	}
@@ -166,9 +168,13 @@ func (t *training) log(collection, total time.Duration) error {
 	if err := t.directory.log(t.iteration, report, episodes, metrics, t.envs*t.stepsEach, collection, total); err != nil {
 		return err
 	}
-	if t.iteration%t.recipe.SaveInterval == 0 {
-		if _, err := t.directory.save(t.trainer); err != nil {
+	if filmed := t.videoIsDue(); filmed || t.iteration%t.recipe.SaveInterval == 0 {
+		path, err := t.directory.save(t.trainer)
+		if err != nil {
 			return err
+		}
+		if filmed {
+			t.addClip(path)
 		}
 	}
 	if c := t.convergence(); t.spec.CheckSuccess && c != nil && c.Passed && t.clock.times.count() > 0 {

@@ -45,6 +45,9 @@ type Benchmark struct {
 	Usage    profiles.Usage
 	// Convergence is set for training.
 	Convergence *Convergence
+	// Frametimes is set if a formatter shows them, and Videos names the files of --video.
+	Frametimes *Frametimes
+	Videos     []string
 	// Spans is the tree of each start-up phase.
 	Spans []*span.Node
 }

@@ -92,7 +92,8 @@ func (b *Benchmark) flatten() *flat {
 		b.Machine.flattenUsage(runtime, b.Usage)
 		b.flattenLearning(f)
 	}
-	return f.end()
+	b.flattenFrametimes(f.end())
+	return f
 }
 
 func (b *Benchmark) flattenInfo(p *flatPhase) {
@@ -123,7 +124,9 @@ func (b *Benchmark) flattenInfo(p *flatPhase) {
 	p.note(extraPrefix+"status", string(b.Run.Status))
 	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
 	p.note(extraPrefix+"seed", b.Run.Seed)
-	for _, key := range []string{"model_hash", "robot", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings"} {
+	for _, key := range append([]string{
+		"model_hash", "robot", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings",
+	}, renderingFields...) {
 		if value, present := b.Extra[extraPrefix+key]; present {
 			p.note(extraPrefix+key, value)
 		}

@@ -2,6 +2,7 @@ package output
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -54,6 +55,8 @@ func (b *Benchmark) closingReport(files []string) string {
 	for _, file := range files {
 		if checkpoint := b.Checkpoint.Value; checkpoint != nil && file == *checkpoint {
 			out.add(" checkpoint: %s", file)
+		} else if slices.Contains(b.Videos, file) {
+			out.add(" video: %s", file)
 		} else {
 			out.add(" report: %s", file)
 		}
@@ -104,6 +107,7 @@ func (b *Benchmark) Details() string {
 		out.row("breakdown (split kernels)", "physics %s, outside %s (%.1f%%)",
 			Seconds(step.SimulationTime.Mean), Seconds(step.OutsideTime.Mean), 100**step.OutsideFraction)
 	}
+	b.frametimeDetails(&out)
 	out.workload(e)
 	return out.String()
 }
@@ -121,6 +125,7 @@ func (l *lines) workload(e Extra) {
 	if e.Text("device") == "cpu" {
 		hardware = fmt.Sprintf("%s, %g threads", e.Text("cpu_name"), e.Number("threads"))
 	}
+	l.rendering(e)
 	l.row("device", "%s (%s), %s", e.Text("device"), hardware, e.Text("precision"))
 	if hash := e.Text("state_hash"); hash != "" {
 		l.row("mean physics step", "%.2f contacts, %.2f rows, %.2f solver iterations",

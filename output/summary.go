@@ -60,7 +60,9 @@ func (f *flat) summaryBox() string {
 	}
 	out.rule()
 	out.runtime(f.phases[slices.IndexFunc(f.phases, func(p *flatPhase) bool { return p.name == "runtime" })])
-	for _, p := range f.phases {
+	// Of the phases that have measurements, only play is written before frametime and shown after it.
+	last := func(p *flatPhase) int { return map[string]int{"play": 1}[p.name] }
+	for _, p := range slices.SortedStableFunc(slices.Values(f.phases), func(a, b *flatPhase) int { return last(a) - last(b) }) {
 		if p.name != "runtime" && len(p.measurements) > 0 {
 			out.text("Phase: %s", p.name)
 			for _, m := range shownInBox(p) {

@@ -95,6 +95,8 @@ func (t *Testspeed) Details() string {
 	if includes := t.Extra.Text("function_includes"); includes != "" {
 		out.row("function", "%s; the worlds do not move", t.Extra.Text("function"))
 		out.row("its time includes", "%s", includes)
+	} else if t.Extra.Text("renderer") != "" {
+		out.row("function", "render; a step is one world's image, and physics is not timed")
 	} else {
 		out.row("real-time factor", "%s x", withCommas(t.Rate()*t.Timestep, 1))
 	}

@@ -17,8 +17,7 @@ const MuJoCoWarp = "newton_mjwarp"
 var (
 	builtinBackends = []string{"cudasim_pgs", "cudasim_cg", DefaultBackend}
 	// peerBackends always mean the real programs, and never label the built-in engine's results.
-	peerBackends  = []string{"isaacsim_physx", MuJoCoWarp, "newton_kamino", "ovphysx"}
-	peerRenderers = []string{"isaacsim_rtx", "ovrtx", "newton_renderer"}
+	peerBackends = []string{"isaacsim_physx", MuJoCoWarp, "newton_kamino", "ovphysx"}
 )
 
 // IsPeer reports whether the backend is another simulator. physx is short for isaacsim_physx.

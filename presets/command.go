@@ -33,7 +33,7 @@ func (s *Spec) Args() []string {
 }
 
 func (o Option) flag(text string) string {
-	if o.Spelling == Switch {
+	if o.Spelling == Switch && text == "true" {
 		return "--" + o.Name
 	}
 	return "--" + o.Name + "=" + text

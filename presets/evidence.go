@@ -60,6 +60,8 @@ func (s *Spec) CandidateRun() (spec Spec, binary string, err error) {
 	// Flags and capacities that were meant for the baseline's simulator do not bind a built-in candidate.
 	if onBuiltin(&spec) {
 		spec.PeerFlags = spec.PeerFlags[len(s.PeerFlags):]
+		defaults := New(s.Workflow)
+		spec.Video, spec.VideoLength, spec.VideoInterval = false, defaults.VideoLength, defaults.VideoInterval
 	}
 	if onPeer(&spec) || onBuiltin(s) {
 		spec.MaxContacts, spec.MaxRows = cmp.Or(spec.MaxContacts, s.MaxContacts), cmp.Or(spec.MaxRows, s.MaxRows)

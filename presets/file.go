@@ -40,7 +40,7 @@ func (s *Spec) Encode() ([]byte, error) {
 		case option.words != nil:
 			write(option.Name, texts)
 		case option.Spelling == Switch:
-			write(option.Name, true)
+			write(option.Name, texts[0] == "true")
 		default:
 			write(option.Name, texts[0])
 		}

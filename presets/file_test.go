@@ -23,7 +23,7 @@ func anySpec(t *rapid.T) Spec {
 			text = rapid.SampledFrom(option.Choices).Draw(t, option.Name)
 		}
 		if option.Spelling == Switch {
-			text = "true"
+			text = rapid.SampledFrom([]string{"true", "false"}).Draw(t, option.Name)
 		}
 		_ = option.Set(&spec, text)
 	}

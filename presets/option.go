@@ -50,6 +50,8 @@ type Option struct {
 
 	workflows []Workflow
 	when      func(*Spec) bool
+	// needs names the flag without which the option is refused.
+	needs string
 	// components are those of a microbenchmark that take the option, unless all do.
 	components []string
 	// passedOn options go to the other simulator too, when they are set.

@@ -48,10 +48,12 @@ var options []Option
 
 // Some options look others up, so the table cannot be the variable's initialiser.
 func init() {
-	options = slices.Concat(table(), testspeedOptions(), microbenchmarkOptions(), sharedOptions(), peerOptions())
+	options = slices.Concat(subjectOptions(), cameraOptions(), workOptions(), videoOptions(), testspeedOptions(),
+		microbenchmarkOptions(), sharedOptions(), peerOptions())
 }
 
-func table() []Option {
+// subjectOptions choose what runs, and on which simulator.
+func subjectOptions() []Option {
 	return []Option{
 		{
 			Name: "task", Type: "ID", Label: "Task", workflows: onTasks,
@@ -91,13 +93,11 @@ func table() []Option {
 			Caveat: "simbench runs its isaaclab.sh, and installs nothing.",
 			Value:  path(func(s *Spec) *string { return &s.IsaacLab }),
 		},
-		{
-			Name: "renderer", Spelling: Override, Type: "renderer=NAME", Label: "Renderer", workflows: onTasks, when: onPeer,
-			Choices: append([]string{""}, peerRenderers...),
-			Help:    "one of Isaac Lab's renderers, with one of its backends",
-			Caveat:  "It costs nothing unless the task has a camera and --enable_cameras is given.",
-			Value:   lastOverride("renderer"),
-		},
+	}
+}
+
+func workOptions() []Option {
+	return []Option{
 		{
 			Name: "peer_flags", Spelling: Gathered, Label: "Its own flags", workflows: Workflows(), when: onPeer,
 			Help:   "flags that only the other simulator takes, as --name=value",
@@ -124,7 +124,7 @@ func table() []Option {
 		},
 		{
 			Name: "presets", Spelling: Override, Type: "presets=A,B", Label: "Task presets", workflows: onTasks,
-			Help:   "named groups of the task's settings, separated by commas",
+			Help:   "named groups of the task's settings, or a camera's kind of image, separated by commas",
 			Caveat: "They change the work, so the rate is no longer the standard task's.",
 			Value:  presetsOverride(),
 		},

@@ -1,13 +1,14 @@
 package presets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-const overrideForms = "physics=NAME, presets=A,B, robot=FILE.xml, env.KEY=VALUE, with a policy agent.KEY=VALUE, and in testspeed opt.KEY=VALUE"
+const overrideForms = "physics=NAME, renderer=NAME, presets=A,B, robot=FILE.xml, env.KEY=VALUE, with a policy agent.KEY=VALUE, and in testspeed opt.KEY=VALUE"
 
 // Override takes a KEY=VALUE argument.
 func (s *Spec) Override(argument string) error {
@@ -29,17 +30,18 @@ type Selection struct {
 	Backend string
 	// BackendNamed is false if Backend is only the default.
 	BackendNamed bool
+	Renderer     string      // empty unless one is named
 	Presets      []string    // the task's, in order
 	Settings     [][2]string // key and text, in order, without "env."
 	Agent        [][2]string // the same, without "agent."
 	Robot        string      // a file, or empty for the task's own
-	// Typed is Isaac Lab's record of the overrides: the values of physics= and presets=, and
-	// any other whole.
+	// Typed is Isaac Lab's record of the overrides: the values of physics=, renderer= and
+	// presets=, and any other whole.
 	Typed []string
 }
 
-// Select resolves the overrides. As in Isaac Lab, a preset may name a backend, and the last
-// backend named wins. What only another simulator understands is refused for a built-in one.
+// Select resolves the overrides. As in Isaac Lab, a preset may name a backend or a renderer, and
+// the last one named wins. What only another simulator understands is refused for a built-in one.
 func (s *Spec) Select() (Selection, error) {
 	chosen := Selection{Backend: DefaultBackend, Typed: []string{}}
 	var foreign []string
@@ -54,6 +56,8 @@ func (s *Spec) Select() (Selection, error) {
 			chosen.Settings, chosen.Typed = append(chosen.Settings, [2]string{setting, value}), append(chosen.Typed, argument)
 		case key == "robot" && s.Workflow.HasTask():
 			chosen.Robot = value
+		case key == "renderer" && s.Workflow.HasTask():
+			chosen.Renderer, chosen.Typed = value, append(chosen.Typed, splitList(value)...)
 		case key == "physics" && !IsBackend(value):
 			return chosen, fmt.Errorf("unknown physics backend %q; %s", value, BuiltinHint())
 		case key == "physics" || key == "presets":
@@ -64,17 +68,19 @@ func (s *Spec) Select() (Selection, error) {
 	}
 	switch {
 	case !IsPeer(chosen.Backend):
-		return chosen, s.refuseForeign(foreign)
+		return chosen, cmp.Or(chosen.checkRenderer(), s.refuseForeign(foreign))
 	case chosen.Robot != "":
 		return chosen, fmt.Errorf("robot= is simbench's own, and %s does not take it", chosen.Backend)
 	}
-	return chosen, nil
+	return chosen, chosen.checkRenderer()
 }
 
 func (c *Selection) takeNames(names []string) {
 	for _, name := range names {
 		if c.Typed = append(c.Typed, name); IsBackend(name) {
 			c.Backend, c.BackendNamed = name, true
+		} else if IsRenderer(name) {
+			c.Renderer = name
 		} else {
 			c.Presets = append(c.Presets, name)
 		}
@@ -84,7 +90,7 @@ func (c *Selection) takeNames(names []string) {
 func (s *Spec) refuseForeign(keys []string) error {
 	switch {
 	case slices.Contains(keys, "renderer"):
-		return errors.New("renderer= is refused: no built-in task renders")
+		return errors.New("renderer= belongs to tasks")
 	case len(keys) > 0:
 		return fmt.Errorf("unknown override %q; those are %s", keys[0], overrideForms)
 	case len(s.PeerFlags) > 0:
@@ -126,21 +132,16 @@ func presetsOverride() Value {
 	})
 }
 
-// lastOverride is an override of which the last one given counts.
-func lastOverride(key string) Value {
-	return override(key, func(s *Spec) (last string) {
+// robotOverride replaces an earlier robot, so that a path can be rewritten.
+func robotOverride() Value {
+	value := override("robot", func(s *Spec) (last string) {
 		for _, argument := range s.Overrides {
-			if value, is := strings.CutPrefix(argument, key+"="); is {
-				last = value
+			if file, is := strings.CutPrefix(argument, "robot="); is {
+				last = file
 			}
 		}
 		return last
 	})
-}
-
-// robotOverride replaces an earlier robot, so that a path can be rewritten.
-func robotOverride() Value {
-	value := lastOverride("robot")
 	add := value.Set
 	value.Set = func(s *Spec, text string) error {
 		s.Overrides = slices.DeleteFunc(slices.Clone(s.Overrides), func(argument string) bool { return strings.HasPrefix(argument, "robot=") })

@@ -20,10 +20,8 @@ func peerOptions() []Option {
 	}
 	add(onIsaacLabs, "only Isaac Sim understands it",
 		"kit_args experience livestream rendering_mode anim_recording_start_time anim_recording_stop_time", "xr anim_recording_enabled")
-	add(onTasks, "the built-in engine renders nothing", "", "enable_cameras")
-	add(onLearning, "the built-in engine renders nothing", "video_length video_interval", "video")
+	add(onPlay, "play saves one video", "video_interval", "")
 	add(onLearning, "simbench trains on one device", "", "distributed")
-	add(onTestspeed, "the built-in engine renders nothing", "render_width render_height", "render_rgb render_depth render_seg")
 	return append(found,
 		unlessDefault("visualizer", "the built-in engine has no visualizer, and takes only none", onIsaacLabs, "none"),
 		unlessDefault("agent", "the built-in trainer has one recipe for each library; change it with agent.KEY=VALUE", onLearning,

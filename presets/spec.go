@@ -94,6 +94,9 @@ type Spec struct {
 	WarmupSteps     int
 	MeasureSyncStep bool
 
+	EnableCameras, Video       bool
+	VideoLength, VideoInterval int
+
 	RLLibrary        string
 	Checkpoint       string // a file or "latest"; for training, empty starts afresh
 	LogDir           string
@@ -124,6 +127,10 @@ type Spec struct {
 
 	EventTrace, MeasureAlloc, MeasureSolver, Memory, Info bool
 	Buckets                                               int
+
+	RenderWidth, RenderHeight                        int
+	RenderRGB, RenderDepth, RenderSeg, RenderShadows bool
+	RenderCamera                                     string
 
 	// ComponentSettings has the defaults of these.
 	Component, Formatter   string
@@ -215,7 +222,7 @@ func (s *Spec) Check() error {
 	case s.Workflow == Microbenchmark:
 		return s.checkComponent()
 	}
-	return nil
+	return s.checkRendering()
 }
 
 // PlayOf returns the spec that plays a checkpoint of this training run for a while.
@@ -223,6 +230,6 @@ func (s *Spec) PlayOf(checkpoint string, duration time.Duration) Spec {
 	play := New(Play)
 	play.Task, play.Device, play.Sizes, play.Overrides, play.Seed = s.Task, s.Device, s.Sizes, s.Overrides, s.Seed
 	play.RLLibrary, play.OutputPath, play.Formatters, play.LogDir = s.RLLibrary, s.OutputPath, s.Formatters, s.LogDir
-	play.Checkpoint, play.Duration = checkpoint, duration
+	play.Checkpoint, play.Duration, play.EnableCameras = checkpoint, duration, s.EnableCameras || s.Video
 	return play
 }

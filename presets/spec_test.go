@@ -47,7 +47,7 @@ func TestAPresetMayKeepTestspeedsFlagsAmongThePeersOrInATable(t *testing.T) {
 		peer_flags = ["--njmax=64", "--event_trace", "--render_width=8"]
 		[opt]
 		gravity = [0, 0, -1]`))
-	want := []string{"--override=opt.gravity=[0,0,-1]", "--event_trace", "--njmax=64", "--render_width=8"}
+	want := []string{"--override=opt.gravity=[0,0,-1]", "--render_width=8", "--event_trace", "--njmax=64"}
 	if got := spec.PassedOn(); err != nil || !slices.Equal(got, want) {
 		t.Errorf("%v, got %q, want %q", err, got, want)
 	}

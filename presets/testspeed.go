@@ -2,6 +2,7 @@ package presets
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -10,7 +11,7 @@ const OverflowContinues = "continue"
 
 // Functions lists what the built-in engine can time.
 func Functions() []string {
-	return strings.Fields("step forward kinematics com_vel tendon fwd_kinematics collision make_constraint fwd_position rne fwd_velocity solve")
+	return strings.Fields("step forward kinematics com_vel tendon fwd_kinematics collision make_constraint fwd_position rne fwd_velocity solve " + RenderFunction)
 }
 
 const capacityCaveat = "The built-in engine drops nothing and needs no capacity: it only checks this one."
@@ -22,7 +23,7 @@ func diagnostic(name, label, help, caveat string, field func(*Spec) *bool) Optio
 
 func testspeedOptions() []Option {
 	overflows := []string{"error", OverflowContinues}
-	return []Option{
+	return slices.Concat([]Option{
 		{
 			Name: "nworld", Type: "N", Default: "8192", Label: "Worlds", workflows: onTestspeed,
 			Help:   "worlds stepped together; several, with commas, are a sweep",
@@ -66,11 +67,12 @@ func testspeedOptions() []Option {
 			Value:  repeated(func(s *Spec) *[]string { return &s.ModelOverrides }),
 		},
 		{
-			Name: "function", Type: "NAME", Default: "step", Label: "Function", Choices: Functions(), Rare: true, workflows: onTestspeed, passedOn: true,
+			Name: "function", Type: "NAME", Default: "step", Label: "Function", Choices: Functions(), workflows: onTestspeed, passedOn: true,
 			Help:   "what to time: " + strings.Join(Functions(), ", "),
-			Caveat: "Stages are fused, so a stage's time includes all before it. Only step moves the worlds.",
+			Caveat: "Stages are fused, so a stage's time includes all before it. Only step and render move the worlds.",
 			Value:  text(func(s *Spec) *string { return &s.Function }),
 		},
+	}, renderOptions(), []Option{
 		{
 			Name: "event_trace", Spelling: Switch, Label: "Event trace", workflows: onTestspeed, passedOn: true,
 			Help:   "time each stage of the step, in a second run of an instrumented build",
@@ -120,5 +122,5 @@ func testspeedOptions() []Option {
 			Help:  "what is printed: human, short or json",
 			Value: oneOf([]string{"human", "short", "json"}, func(s *Spec) *string { return &s.Format }),
 		},
-	}
+	})
 }

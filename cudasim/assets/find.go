@@ -68,7 +68,7 @@ func (a *Asset) Select(axis Axis, patterns ...string) (Selector, error) {
 		kept.indices, err = allocLate[int32](a, len(found.IDs))
 	}
 	if err == nil {
-		err = kept.indices.Write(0, int32s(found.IDs))
+		err = kept.indices.Write(0, converted[int32](found.IDs))
 	}
 	if err != nil {
 		return List(nil), err
@@ -84,5 +84,3 @@ func (a *Asset) ForgetSelectors() {
 		kept.known = false
 	}
 }
-
-func int32s(indices []int) []int32 { return mapped(indices, func(i int) int32 { return int32(i) }) }

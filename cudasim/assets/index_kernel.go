@@ -31,7 +31,7 @@ type IndexKernel struct {
 	worlds, joints []int
 }
 
-func rotated(n int) []int { return append(ascending(n)[1:], 0) }
+func rotated(n int) []int { return append(Ascending(n)[1:], 0) }
 
 // indexInput tells the inputs apart as far as float32 counts. A velocity is its position negated.
 func indexInput(item int) float32 { return float32(item + 1) }
@@ -57,9 +57,9 @@ func NewIndexKernel(ctx context.Context, d *device.Device, worlds, joints, selec
 		return nil, err
 	}
 	k := &IndexKernel{scope: d.NewScope(), worlds: rotated(selected), joints: rotated(joints)}
-	narrow := func(indices []int) device.Pointer[int32] { return device.Upload(k.scope, int32s(indices)).Pointer() }
-	wide := func(indices []int) device.Pointer[int64] { return device.Upload(k.scope, int64s(indices)).Pointer() }
-	positions := mapped(ascending(selected*joints), indexInput)
+	narrow := func(indices []int) device.Pointer[int32] { return UploadIndices[int32](k.scope, indices).Pointer() }
+	wide := func(indices []int) device.Pointer[int64] { return UploadIndices[int64](k.scope, indices).Pointer() }
+	positions := mapped(Ascending(selected*joints), indexInput)
 	k.outputs = device.Alloc[float32](k.scope, indexOutputs*worlds*joints)
 	k.args = indexArgs{
 		narrow(k.worlds), narrow(k.joints), narrow(k.joints), wide(k.worlds), wide(k.joints),
@@ -73,8 +73,6 @@ func NewIndexKernel(ctx context.Context, d *device.Device, worlds, joints, selec
 	}
 	return k, nil
 }
-
-func int64s(indices []int) []int64 { return mapped(indices, func(i int) int64 { return int64(i) }) }
 
 // Check runs both widths, and compares all that each leaves with the host's scatter.
 func (k *IndexKernel) Check() error {

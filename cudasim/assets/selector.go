@@ -39,6 +39,15 @@ func List(indices []int) Selector {
 	return Selector{hostList, indices, selection{Count: int64(len(indices))}}
 }
 
+// UploadIndices copies indices to the device, in either width.
+func UploadIndices[T int32 | int64](scope *device.Scope, indices []int) device.Buffer[T] {
+	return device.Upload(scope, converted[T](indices))
+}
+
+func converted[T int32 | int64](indices []int) []T {
+	return mapped(indices, func(i int) T { return T(i) })
+}
+
 // Int32s picks by indices on the device, which each write checks there.
 func Int32s(indices device.Buffer[int32]) Selector {
 	return Selector{deviceIndices, nil, selection{Narrow: indices.Pointer(), Count: int64(indices.Len())}}

@@ -74,7 +74,8 @@ func sharedStore(scope *device.Scope, values []float32, indices []int, width int
 	return newStore(scope, device.Upload(scope, values).Pointer(), 0, indices, width)
 }
 
-func ascending(n int) []int {
+// Ascending returns the indices from 0 to n - 1.
+func Ascending(n int) []int {
 	indices := make([]int, n)
 	for i := range indices {
 		indices[i] = i
@@ -86,7 +87,7 @@ func (a *Asset) addStores(scope *device.Scope) error {
 	w, m := a.worlds, a.worlds.Model
 	coordinates := mapped(a.ids[Joints], func(j int) int { return m.Joints[j].FirstQpos })
 	dofs := mapped(a.ids[Joints], func(j int) int { return m.Joints[j].FirstDof })
-	members, key := ascending(a.Count(Bodies)), append(slices.Clip(m.Keyframes), m.Rest())[0]
+	members, key := Ascending(a.Count(Bodies)), append(slices.Clip(m.Keyframes), m.Rest())[0]
 	axes := physics.Float32s(slices.Concat(mapped(a.ids[Bodies], func(b int) []float64 { return xyzw(m.Bodies[b].Frame.Quat) })...))
 	roots := a.ids[a.config.Kind.subject()]
 	reordered := func(axis Axis) store {

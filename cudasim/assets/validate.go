@@ -21,7 +21,7 @@ func (s *Scene) Validate() (err error) {
 	scope := s.device.NewScope()
 	defer func() { err = errors.Join(err, scope.Close()) }()
 	n, bodies, subject := s.worlds.Count, s.Count(Bodies), s.config.Kind.subject()
-	even := List(mapped(ascending((n+1)/2), func(i int) int { return 2 * i }))
+	even := List(mapped(Ascending((n+1)/2), func(i int) int { return 2 * i }))
 	filled := func(axis Axis, entry ...float64) Tensor {
 		values := slices.Repeat(physics.Float32s(entry), len(even.list)*s.Count(axis))
 		return Tensor{Data: device.Upload(scope, values), Shape: s.InputShape(Input{Per: axis, Width: len(entry)}, len(even.list))}

@@ -70,9 +70,9 @@ func (y *yard) pick(t *testing.T, form string, count int, indices []int) pick {
 	case "list":
 		return pick{List(indices), indices}
 	case "int32":
-		return pick{Int32s(onDevice(t, y, int32s(indices)...)), indices}
+		return pick{Int32s(onDevice(t, y, converted[int32](indices)...)), indices}
 	case "int64":
-		return pick{Int64s(onDevice(t, y, int64s(indices)...)), indices}
+		return pick{Int64s(onDevice(t, y, converted[int64](indices)...)), indices}
 	case "mask":
 		flags, targets := make([]bool, count), slices.Repeat([]int{-1}, count)
 		for _, index := range indices {
@@ -80,7 +80,7 @@ func (y *yard) pick(t *testing.T, form string, count int, indices []int) pick {
 		}
 		return pick{Mask(onDevice(t, y, flags...)), targets}
 	default:
-		return pick{targets: ascending(count)}
+		return pick{targets: Ascending(count)}
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/simbench/simbench/cudasim/device"
-	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
 	"github.com/simbench/simbench/cudasim/render"
 	"github.com/simbench/simbench/cudasim/sensors"
@@ -25,6 +24,8 @@ type Config struct {
 	// Split gives each dt of physics a launch of its own, so that StepTimed can time physics
 	// apart from the rest. It is slower.
 	Split bool
+	// Scene, if it is set, is what the task's Compile returned, and spares compiling again.
+	Scene *Scene
 	physics.Tuning
 }
 
@@ -108,14 +109,17 @@ type blueprint struct {
 }
 
 func (t Task) blueprint(onGPU bool, config Config) (b blueprint, err error) {
-	var model *mjcf.Model
-	if model, b.spawns, err = t.scene(); err != nil {
-		return b, err
+	scene := config.Scene
+	if scene == nil {
+		if scene, err = t.Compile(); err != nil {
+			return b, err
+		}
 	}
+	b.spawns = scene.spawns
 	if onGPU && t.robotFile == "" {
 		config.FastContacts = cmp.Or(config.FastContacts, t.FastContacts)
 	}
-	if b.plan, err = physics.NewPlan(model, onGPU, config.Tuning, t.varying()...); err != nil {
+	if b.plan, err = physics.NewPlan(scene.Model, onGPU, config.Tuning, t.varying()...); err != nil {
 		return b, err
 	}
 	if b.layout, err = sensors.NewLayout(b.plan, t.sensorConfig()); err != nil {

@@ -18,7 +18,7 @@ const maxPhysicsSteps = 1024
 
 const groundName = "ground"
 
-// WithRobot puts the robot of an MJCF file in the built-in one's place. Model reads the file.
+// WithRobot puts the robot of an MJCF file in the built-in one's place. Compile reads the file.
 func (t Task) WithRobot(file string) (Task, error) {
 	if !t.TakesRobotFile {
 		return t, fmt.Errorf("%s runs only its built-in robot", t.ID)
@@ -38,18 +38,27 @@ func (t Task) RobotName() string {
 	return "built-in " + t.Robot
 }
 
-// Model compiles the robot on its ground, with the task's solver and settings.
-func (t Task) Model() (*mjcf.Model, error) {
-	model, _, err := t.scene()
-	return model, err
+// Scene is a task's robot on its ground, with the task's solver and settings.
+type Scene struct {
+	Model  *mjcf.Model
+	spawns []mgl64.Vec3 // the points of the ground where robots start
 }
 
-// scene also returns the points of the ground where robots start.
-func (t Task) scene() (model *mjcf.Model, spawns []mgl64.Vec3, err error) {
-	if t.PhysicsSteps() > maxPhysicsSteps {
-		return nil, nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
+// Model returns that of the task's scene.
+func (t Task) Model() (*mjcf.Model, error) {
+	scene, err := t.Compile()
+	if err != nil {
+		return nil, err
 	}
-	model, err = mjcf.CompileFS(files, path.Join("builtin", t.Robot))
+	return scene.Model, nil
+}
+
+// Compile returns the task's scene.
+func (t Task) Compile() (*Scene, error) {
+	if t.PhysicsSteps() > maxPhysicsSteps {
+		return nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
+	}
+	model, err := mjcf.CompileFS(files, path.Join("builtin", t.Robot))
 	if t.robotFile != "" && err == nil {
 		model, err = t.substitute(model)
 	}
@@ -57,17 +66,18 @@ func (t Task) scene() (model *mjcf.Model, spawns []mgl64.Vec3, err error) {
 		err = model.SetArmature(armature)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	model.Option.Solver = t.Solver
 	model.Option.Timestep = t.number("sim.dt") / float64(t.count("sim.substeps"))
 	if on, applies := t.Settings["self_collision"].(bool); applies {
 		setSelfCollision(model, on)
 	}
+	scene := &Scene{Model: model}
 	if t.followsCommands() {
-		spawns = t.layGround(model)
+		scene.spawns = t.layGround(model)
 	}
-	return model, spawns, nil
+	return scene, nil
 }
 
 // setSelfCollision leaves each geom of the robot accepting the ground's contacts.

@@ -135,8 +135,9 @@ func TestTheCurriculumPromotesAndDemotes(t *testing.T) {
 			simtest.Must(t, env.Qpos.Write(36*i, []float32{centre(*g)[0] + 0.6*c.walked, centre(*g)[1] - 0.8*c.walked, 5}))
 		})
 		simtest.Must(t, errors.Join(env.clocks.Write(0, clocks), env.Step()))
-		_, spawns, err := env.Task.scene()
+		scene, err := env.Task.Compile()
 		simtest.Must(t, err)
+		spawns := scene.spawns
 		qpos, redrawn, level := simtest.Rows(read(t, env.Qpos), env.Count), map[int32]bool{}, 0.0
 		for i, g := range read(t, env.gaits) {
 			if c := cases[i%len(cases)]; c.want < 0 {

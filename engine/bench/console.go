@@ -79,9 +79,9 @@ func (c *console) runOnce(lasts time.Duration) error {
 
 // lostToConsole is the percentage by which the console's rate is below the headless one, over runs
 // in fresh processes in the order console, headless, headless, console.
-func lostToConsole(task string) func() (float64, error) {
+func lostToConsole(task string, more ...string) func() (float64, error) {
 	const window = 2 * time.Second
-	flags := fmt.Sprint("--task=", task, " --duration=", window)
+	flags := fmt.Sprint("--task=", task, " --duration=", window, " ", strings.Join(more, " "))
 	watched := func() (float64, error) {
 		return withConsole(flags, func(c *console) (float64, error) {
 			if err := c.runOnce(window + time.Second/2); err != nil {

@@ -51,6 +51,8 @@ func rows() []row {
 	percent := func(x float64) string { return fmt.Sprintf("%.1f%%", x) }
 	const startup = output.StartupTotal
 	const rate = "steps_per_second"
+	const camera = "Isaac-Cartpole-Camera-Direct"
+	cameraFlags := []string{"--enable_cameras", "--num_envs=1024"}
 	dance := "--replay=" + modelPath("mjwarp_g1/shuffle_dance.npz")
 	return append([]row{
 		{"testspeed humanoid, 8,192 worlds", testspeed(rate, humanoid), output.Scaled, 8e6, 16e6, 3.90e6},
@@ -63,19 +65,23 @@ func rows() []row {
 		{"testspeed three humanoids", testspeed(rate, three), output.Scaled, 1.7e6, 3.4e6, 0.857e6},
 		{"testspeed Panda, 32,768 worlds", testspeed(rate, panda, "--nworld=32768", "--noise_std=0"), output.Scaled, 47e6, 100e6, 19.5e6},
 		{"testspeed heap of 100 bodies, 1,024 worlds", testspeed(rate, heap, "--nworld=1024", "--nstep=200"), output.Scaled, 0, 0, 0},
+		{"testspeed humanoid, render at 64x64", testspeed(rate, humanoid, "--function=render", "--nstep=200"), output.Scaled, 0, 0, 0},
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, 7.1e6},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, 0},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, 0},
 		{"runtime G1 flat, 4,096 envs", runtime("Isaac-Velocity-Flat-G1"), output.Scaled, 700e3, 1.4e6, 0},
 		{"runtime G1 rough, 4,096 envs", runtime("Isaac-Velocity-Rough-G1"), output.Scaled, 400e3, 900e3, 0},
+		{"runtime Cartpole camera, RGB 96x96, 1,024 envs", runtime(camera, cameraFlags...), output.Scaled, 3e6, 6e6, 2.43e6},
 		{"training Cartpole, total", training("Isaac-Cartpole-Direct", 150), output.Scaled, 15e6, 40e6, 0},
 		{"training Humanoid, total", training("Isaac-Humanoid-Direct", 50), output.Scaled, 1e6, 2e6, 0},
 		{"training G1 rough, total", training("Isaac-Velocity-Rough-G1", 50), output.Scaled, 300e3, 700e3, 0},
+		{"training Cartpole camera, total, 1,024 envs", training(camera, 10, cameraFlags...), output.Scaled, 100e3, 300e3, 0},
 		{"start to first step, Humanoid, cached", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct"), output.Seconds, 1, 0.5, 5},
 		{"  with an empty cache", benchmark(startup, "startup", "--task=Isaac-Humanoid-Direct", "--cache=cold"), output.Seconds, 15, 7, 37},
 		{"humanoid's device memory", testspeed("data_memory", humanoid, "--nstep=1"), megabytes, 100e6, 30e6, 275e6},
 		{"rate lost to the console, Cartpole", lostToConsole("Isaac-Cartpole-Direct"), percent, 3, 1, 0},
 		{"rate lost to the console, Humanoid", lostToConsole("Isaac-Humanoid-Direct"), percent, 3, 1, 0},
+		{"rate lost to the console, Cartpole camera", lostToConsole(camera, cameraFlags...), percent, 3, 1, 0},
 		{"idle console, share of a core", idleLoad, percent, 0, 0, 0},
 		{"console's growth over 50 runs", growthOverRuns, megabytes, 0, 0, 0},
 		{"CPU humanoid over MuJoCo, 1 thread", overMuJoCo(humanoid, "0.01"), ratio, 1, 2, 0},
@@ -177,12 +183,12 @@ func testspeed(key, model string, args ...string) func() (float64, error) {
 	return func() (float64, error) { return testspeedKey(nil, key, model, append(args, "--device=cuda:0")...) }
 }
 
-func runtime(task string) func() (float64, error) {
-	return benchmark(output.TotalFPS, "runtime", "--task", task)
+func runtime(task string, flags ...string) func() (float64, error) {
+	return benchmark(output.TotalFPS, "runtime", append([]string{"--task", task}, flags...)...)
 }
 
-func training(task string, iterations int) func() (float64, error) {
-	return benchmark(output.TotalFPS, "training", "--task", task, "--rl_library=rsl_rl", fmt.Sprint("--max_iterations=", iterations))
+func training(task string, iterations int, flags ...string) func() (float64, error) {
+	return benchmark(output.TotalFPS, "training", append([]string{"--task", task, "--rl_library=rsl_rl", fmt.Sprint("--max_iterations=", iterations)}, flags...)...)
 }
 
 func benchmark(metric string, workflow presets.Workflow, args ...string) func() (float64, error) {

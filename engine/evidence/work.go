@@ -15,10 +15,10 @@ import (
 // Variable lists the fields that Options.Vary may name, beside single settings such as
 // env.decimation. Presets covers all of those.
 func Variable() []string {
-	return append([]string{
-		"task", "robot", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "renderer", "presets", "rl_library", "device",
+	return slices.Concat([]string{
+		"task", "robot", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "presets", "rl_library", "device",
 		"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "solver", "peer_flags", "launch", "shape_checks",
-	}, output.ComponentFields()...)
+	}, output.RenderingFields(), output.ComponentFields())
 }
 
 func isSetting(field string) bool {
@@ -53,6 +53,9 @@ func Settings(r *output.Record) []string {
 			chosen = append(chosen, strings.Fields(text)...)
 		}
 	}
+	if r.Workflow == "testspeed" && r.Work["resolution"] != "" {
+		chosen = append(chosen, r.Work["image"], r.Work["resolution"])
+	}
 	if robot := r.Work["robot"]; robot != "" && !strings.HasPrefix(robot, "built-in") {
 		chosen = append(chosen, "robot="+robot)
 	}
@@ -65,11 +68,14 @@ func Settings(r *output.Record) []string {
 	return chosen
 }
 
-// workOf adds the presets, without those that only name a backend or a size.
+// workOf adds the presets, without those that only name a backend, a renderer or a size.
 func workOf(r *output.Record) map[string]string {
 	work := maps.Clone(r.Work)
 	names := slices.DeleteFunc(slices.Clone(r.Presets), func(name string) bool {
-		return presets.IsBackend(name) || strings.HasPrefix(name, "env.scene.num_envs=")
+		if presets.IsRenderer(name) && r.Work["renderer"] == "" { // Isaac Lab's flat files have no field for it
+			work["renderer"] = strings.TrimSuffix(name, "_renderer")
+		}
+		return presets.IsBackend(name) || presets.IsRenderer(name) || strings.HasPrefix(name, "env.scene.num_envs=")
 	})
 	slices.Sort(names)
 	work["presets"] = cmp.Or(strings.Join(names, ","), "none")
@@ -79,12 +85,21 @@ func workOf(r *output.Record) map[string]string {
 	return work
 }
 
+// settingsBehind holds the fields that a camera task's presets choose, with the settings that say the same.
+var settingsBehind = map[string][]string{
+	"image": {}, "resolution": {"env.camera.width", "env.camera.height"}, "shadows": {"env.camera.shadows"},
+}
+
 func varies(vary []string, field string) bool {
 	switch {
 	case slices.Contains(vary, field):
 		return true
+	case slices.ContainsFunc(vary, func(other string) bool { return slices.Contains(settingsBehind[other], field) }):
+		return true
 	case isSetting(field):
 		return slices.Contains(vary, "presets") || slices.Contains(vary, "rl_library") && strings.HasPrefix(field, "agent.")
+	case settingsBehind[field] != nil:
+		return slices.Contains(vary, "presets") || slices.ContainsFunc(vary, func(other string) bool { return slices.Contains(settingsBehind[field], other) })
 	case field == "model":
 		return slices.Contains(vary, "robot")
 	case field == "presets":
@@ -171,6 +186,9 @@ func namesake(a, b *output.Record) string {
 	}
 	if a.IsOurs() != b.IsOurs() && a.Work["num_bodies"] != "" {
 		return "Isaac Lab times its assets against mock views and simbench on a live simulation, so the two are not the same work"
+	}
+	if a.IsOurs() != b.IsOurs() && cmp.Or(a.Work["function"], b.Work["function"]) == presets.RenderFunction {
+		return "simbench draws one camera and MuJoCo Warp's result does not say how many it drew, so the two may not be the same work"
 	}
 	if function := cmp.Or(a.Work["function"], b.Work["function"], "step"); a.IsOurs() != b.IsOurs() && function != "step" && function != "forward" {
 		return "simbench's " + function + " includes the stages before it and MuJoCo Warp's does not, so the two are not the same work"

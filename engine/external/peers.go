@@ -50,6 +50,9 @@ func IsaacLabArgs(spec presets.Spec, folder string) ([]string, error) {
 	if spec.Duration > 0 || spec.Trace != "" || spec.Cache == "cold" {
 		return nil, errors.New("--duration, --trace and --cache cold are simbench's own, and Isaac Lab does not take them")
 	}
+	if spec.Video && !spec.Workflow.Learns() {
+		return nil, errors.New("--video in runtime is simbench's own, and Isaac Lab takes it only in training and play")
+	}
 	args := append(spec.Workflow.Command(), "--task", spec.Task, "--seed", strconv.Itoa(spec.Seed), "--output_path", folder)
 	add := func(given bool, words ...string) {
 		if given {
@@ -78,7 +81,7 @@ func IsaacLabArgs(spec presets.Spec, folder string) ([]string, error) {
 	add(spec.Device != "", "--device", spec.Device)
 	add(spec.Deterministic, "--deterministic")
 	add(!slices.ContainsFunc(spec.PeerFlags, func(flag string) bool { return strings.HasPrefix(flag, "--visualizer") }), "--visualizer", "none")
-	return slices.Concat(args, spec.PeerFlags, spec.Overrides), nil
+	return slices.Concat(args, spec.PassedOn(), spec.Overrides), nil
 }
 
 func microbenchmarkArgs(spec presets.Spec, folder string) []string {
@@ -107,8 +110,8 @@ func microbenchmarkArgs(spec presets.Spec, folder string) []string {
 
 // MJWarpArgs spells the spec for mjwarp-testspeed.
 func MJWarpArgs(spec presets.Spec) ([]string, error) {
-	if spec.Record != "" {
-		return nil, errors.New("--record is simbench's own, and mjwarp-testspeed does not take it")
+	if spec.Record+spec.RenderCamera != "" || spec.RenderShadows {
+		return nil, errors.New("--record, --render_camera and --render_shadows are simbench's own, and mjwarp-testspeed does not take them")
 	}
 	model, err := filepath.Abs(spec.Model)
 	args := []string{

@@ -81,7 +81,7 @@ func (d *dashboard) take(event engine.Event) {
 	case engine.Opened:
 		d.opened = event
 	case engine.Stage:
-		if event != engine.Saving {
+		if event != engine.Saving && event != engine.Sampling && event != engine.Filming {
 			d.live.Steps, d.live.Done = 0, 0
 		}
 		d.stage, d.stageStart = event, time.Now()
@@ -137,7 +137,7 @@ func (d *dashboard) about() string {
 			"The observer is the same procedure around an empty call, and is never subtracted."
 	}
 	return "The panes show samples, which are taken outside the timers; nothing in a result comes from them. " +
-		"The robot is world 0 of the run itself, filmed in short clips at half speed. " +
+		"The robot, or the camera's image, is world 0 of the run itself, filmed in short clips at half speed. " +
 		"Stopping saves what was measured, marked as interrupted."
 }
 

@@ -24,7 +24,7 @@ type field struct {
 
 func newField(option presets.Option) *field {
 	if option.Spelling == presets.Switch {
-		option.Choices, option.Default = []string{"false", "true"}, "false"
+		option.Choices, option.Default = []string{"false", "true"}, cmp.Or(option.Default, "false")
 	}
 	f := &field{Option: option}
 	f.input = widget.NewInput(f.initial())

@@ -186,6 +186,9 @@ func (f *form) edited(row *field, before presets.Workflow) {
 	if row == f.workflow {
 		f.carryOver(before)
 	}
+	if i := slices.IndexFunc(f.tasks, func(t engine.TaskInfo) bool { return t.ID == row.text() }); row.Name == "task" && i >= 0 {
+		f.field("enable_cameras").input.Set(strconv.FormatBool(f.tasks[i].HasCamera))
+	}
 	if rival, has := map[string]string{"duration": "num_steps", "num_steps": "duration"}[row.Name]; has && row.text() != "" {
 		f.field(rival).input.Set("")
 	}

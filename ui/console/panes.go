@@ -48,7 +48,11 @@ func (d *dashboard) rows(area widget.Area) (rows []row) {
 	}
 	rows = append(rows, diagnosticRows(area, trace, true, reports)...)
 	if steps {
-		rows = append(rows, row{7, 4, []pane{d.ratePane(), d.robot.pane()}})
+		watched := row{7, 4, []pane{d.ratePane(), d.robot.pane(d.app.options.ASCII)}}
+		if d.robot.showsPicture() {
+			watched.weight *= 3
+		}
+		rows = append(rows, watched)
 	}
 	if steps && d.spec.Workflow == presets.Training {
 		learning := d.learning()

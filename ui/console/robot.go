@@ -47,12 +47,22 @@ func (r *robot) advance() bool {
 	return true
 }
 
-func (r *robot) pane() pane {
+func (r *robot) showsPicture() bool { return r.frame != nil && r.frame.Picture != nil }
+
+func (r *robot) note() string { return widget.Faint(fmt.Sprintf("world 0 at %.1f s", r.frame.Time)) }
+
+func (r *robot) pane(ascii bool) pane {
+	if r.showsPicture() {
+		return pane{name: "Camera", weight: 2, draw: func(frame *widget.Box, inside widget.Area) []string {
+			frame.Note = r.note()
+			return widget.NewPicture(r.frame.Picture, ascii).View(inside)
+		}}
+	}
 	return pane{name: "Robot", weight: 2, draw: func(frame *widget.Box, inside widget.Area) []string {
 		if r.frame == nil || r.reach == 0 {
 			return inside.Centre("nothing to show yet")
 		}
-		frame.Note = widget.Faint(fmt.Sprintf("world 0 at %.1f s", r.frame.Time))
+		frame.Note = r.note()
 		return r.view(inside)
 	}}
 }
