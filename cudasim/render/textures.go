@@ -17,6 +17,7 @@ type mapping int
 
 const (
 	planar mapping = iota + 1
+	wrapped
 	cubic
 	byCoordinates
 )
@@ -30,7 +31,7 @@ type look struct {
 
 	Mapping                mapping
 	Texture, Width, Height int        // where its words start, and the size of a face
-	Scale                  mgl64.Vec3 // from the geom's frame to the texture's
+	Scale                  mgl64.Vec3 // from what the mapping gives to the texture's coordinates
 	Density                float64    // texels to a metre
 	Coordinates            int        // where a mesh's start among the shapes' floats
 }
@@ -56,8 +57,8 @@ func (c *casting) addLook(g *mjcf.Geom, m mjcf.Material) (err error) {
 	return err
 }
 
-// mapTexture follows MuJoCo: a picture lies along the geom's x and y and repeats every two units,
-// which are its half sizes unless the material is uniform. A mesh may bring coordinates of its own.
+// mapTexture follows MuJoCo. A picture repeats over the geom, or over each two metres if the material
+// is uniform. It is projected along z onto what has neither a wrapping nor coordinates of its own.
 func (c *casting) mapTexture(l *look, g *mjcf.Geom, m mjcf.Material) (err error) {
 	t, half := m.Texture, c.model.HalfSizes(g)
 	l.Mapping, l.Texture, l.Width, l.Height = planar, c.addTexture(t), t.Width, t.Height
@@ -71,15 +72,19 @@ func (c *casting) mapTexture(l *look, g *mjcf.Geom, m mjcf.Material) (err error)
 		return nil
 	}
 	l.Scale = mgl64.Vec3{l.Scale[0] * m.Repeat[0] / 2, l.Scale[1] * m.Repeat[1] / 2}
-	share := math.Abs(l.Scale[0] * l.Scale[1]) // of the picture, on a square metre
+	share := l.Scale[0] * l.Scale[1] // of the picture, on a square metre
+	var coords []mesh.TexCoords
 	if g.Type == mjcf.MeshGeom {
-		var coords []mesh.TexCoords
-		if coords, err = c.model.TexCoords(g); coords != nil {
-			l.Mapping, l.Coordinates = byCoordinates, c.addAsset(asset{"texcoord", g.Asset}, func() []float32 { return flatten(coords) })
-			share = coverage(&c.model.Meshes[g.Asset], coords)
-		}
+		coords, err = c.model.TexCoords(g)
 	}
-	l.Density = math.Sqrt(share * float64(t.Width*t.Height))
+	if coords != nil || g.Type != mjcf.MeshGeom && g.Type != mjcf.HField && half.Len() < endless {
+		l.Mapping, l.Scale = wrapped, mgl64.Vec3{2 * half[0] * l.Scale[0], 2 * half[1] * l.Scale[1]}
+	}
+	if coords != nil {
+		l.Mapping, l.Coordinates = byCoordinates, c.addAsset(asset{"texcoord", g.Asset}, func() []float32 { return flatten(coords) })
+		share = coverage(&c.model.Meshes[g.Asset], coords) * l.Scale[0] * l.Scale[1]
+	}
+	l.Density = math.Sqrt(math.Abs(share) * float64(t.Width*t.Height))
 	return err
 }
 

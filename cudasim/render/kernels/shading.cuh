@@ -53,18 +53,16 @@ FN void addLight(Brightness& sum, const Scene& scene, const Surface& s, int ligh
 
 FN Vec3 saturate(Vec3 c) { return {lesser(greater(c.x, 0), 1), lesser(greater(c.y, 0), 1), lesser(greater(c.z, 0), 1)}; }
 
-// Before the texture, which tints all of it.
-FN Vec3 shine(const Scene& scene, const Surface& s) {
+FN Brightness illuminate(const Scene& scene, const Surface& s) {
   constexpr Vec3 WHITE = {1, 1, 1};
-  Vec3 colour = looks.colour[s.geom];
   // The simple shadings have one lamp, at the eye.
   real simple = 0.2f + 0.8f * dot(s.normal, s.toEye);
-  if (SHADING == ALBEDO) return colour;
-  if (SHADING == CONSTANT_DIFFUSE || SHADING == DIFFUSE_MATERIAL) return simple * colour;
-  if (SHADING == FULL_MATERIAL) return (simple + looks.emission[s.geom]) * colour + 0.5f * highlight(s, s.toEye) * WHITE;
-  Brightness sum = {looks.emission[s.geom] * WHITE, {}};
+  if (SHADING == ALBEDO) return {WHITE};
+  if (SHADING == CONSTANT_DIFFUSE || SHADING == DIFFUSE_MATERIAL) return {simple * WHITE};
+  if (SHADING == FULL_MATERIAL) return {(simple + looks.emission[s.geom]) * WHITE, 0.5f * highlight(s, s.toEye) * WHITE};
+  Brightness sum = {looks.emission[s.geom] * WHITE};
   UNROLL_ON_GPU(LAMPS <= 4 && !SHADOWS ? 4 : 1) for (int light = 0; light < LAMPS; light++) addLight(sum, scene, s, light);
-  return eachTimes(sum.diffuse, colour) + sum.specular;
+  return sum;
 }
 
 // As a texel, with an alpha of 0 where nothing was hit.
@@ -76,8 +74,8 @@ FN unsigned shade(const Scene& scene, Ray ray, const Hit& hit) {
     Vec3 point = ray.at(hit.distance), local = frame.point(point), toEye = -unit(ray.direction);
     Vec3 normal = unit(frame.outward(normalAt(scene, hit, local)));
     real facing = dot(normal, toEye), span = PIXEL_X * (ORTHOGRAPHIC ? 1 : -point.z) / sqrt(greater(fabs(facing), 1e-3f));
-    colour = saturate(shine(scene, {point, facing < 0 ? -normal : normal, toEye, hit.geom}));
-    colour = eachTimes(colour, textureAt(scene, hit, local, span));
+    Brightness light = illuminate(scene, {point, facing < 0 ? -normal : normal, toEye, hit.geom});
+    colour = saturate(eachTimes(saturate(eachTimes(light.diffuse, colour)), textureAt(scene, hit, local, span)) + light.specular);
   }
   auto level = [](real share) { return unsigned(255 * share + 0.5f); };
   return level(colour.x) | level(colour.y) << 8 | level(colour.z) << 16 | 255u << 24;

@@ -59,6 +59,9 @@ FN Vec3 boxNormal(Vec3 point, Vec3 size) {
   return beyond.x >= greater(beyond.y, beyond.z) ? Vec3{1, 0, 0} : beyond.y >= beyond.z ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
 }
 
+// Of a cylinder.
+FN bool isOnCap(Vec3 point, Vec3 size) { return fabs(point.z) - size.y >= length({point.x, point.y, 0}) - size.x; }
+
 FN Vec3 fieldNormal(rays::Grid grid, Vec3 point, Vec3 size, real depth) {
   constexpr real RIM = 1 - 1e-4f;
   if (fabs(point.x) > RIM * size.x || fabs(point.y) > RIM * size.y || point.z < -RIM * depth) return boxNormal({point.x, point.y, lesser(point.z, 0)}, {size.x, size.y, depth});
@@ -77,7 +80,7 @@ FN Vec3 normalAt(const Scene& scene, const Hit& hit, Vec3 point) {
   if (isA(geom, SPHERE)) return point;
   if (isA(geom, CAPSULE)) return {point.x, point.y, point.z - clamp(point.z, -size.y, size.y)};
   if (isA(geom, ELLIPSOID)) return {point.x / square(size.x), point.y / square(size.y), point.z / square(size.z)};
-  if (isA(geom, CYLINDER) && length({point.x, point.y, 0}) - size.x > fabs(point.z) - size.y) return {point.x, point.y, 0};
+  if (isA(geom, CYLINDER) && !isOnCap(point, size)) return {point.x, point.y, 0};
   if (isA(geom, BOX)) return boxNormal(point, size);
   if (isA(geom, HEIGHT_FIELD)) return fieldNormal(gridOf(scene, geom), point, size, geoms.depth[geom]);
   if (isA(geom, MESH)) {

@@ -2,7 +2,7 @@
 #pragma once
 #include "surfaces.cuh"
 
-enum Mapping { PLAIN, PLANAR, CUBIC, BY_COORDINATES };
+enum Mapping { PLAIN, PLANAR, WRAPPED, CUBIC, BY_COORDINATES };
 
 // A texture's words start with the number of its last level, and where each level starts. Each level
 // has half the width and height of the one before; see textures.go.
@@ -64,16 +64,31 @@ FN Vec3 coordinatesAt(const float* coordinates, rays::Triangle t, Vec3 point) {
   return {dot(weights, loadVec3(coordinates + 6 * t.face)), dot(weights, loadVec3(coordinates + 6 * t.face + 3))};
 }
 
+// How MuJoCo wraps a picture round a primitive: once on each flat face, and by longitude elsewhere.
+FN Vec3 wrappedAt(int geom, Vec3 point) {
+  Vec3 size = geoms.size[geom];
+  auto flat = [](real right, real up) { return Vec3{(1 + right) / 2, (1 - up) / 2}; };
+  auto curved = [](Vec3 p, real down) { return Vec3{atan2(-p.y, -p.x) / (2 * PI) + 0.5f, down}; };
+  auto fromPole = [](real height) { return acos(clamp(height, -1, 1)) / PI; };
+  if (isA(geom, SPHERE)) return curved(point, fromPole(point.z / size.x));
+  if (isA(geom, CAPSULE) && fabs(point.z) > size.y) return curved(point, 2 * fromPole((point.z - copysign(size.y, point.z)) / size.x) - (point.z < 0));
+  if (isA(geom, CYLINDER) && isOnCap(point, size)) return flat(point.x / size.x, -point.y / size.x);
+  if (isA(geom, CAPSULE) || isA(geom, CYLINDER)) return curved(point, flat(0, point.z / size.y).y);
+  Vec3 p = {point.x / size.x, point.y / size.y, point.z / size.z}, axis = isA(geom, BOX) ? boxNormal(point, size) : Vec3{0, 0, 1};
+  return isA(geom, ELLIPSOID) ? curved(p, fromPole(p.z)) : flat(axis.x > 0 ? p.y : p.x, axis.z > 0 ? p.y : p.z);
+}
+
 // At a point in the geom's frame, where a pixel spans the given length.
 FN Vec3 textureAt(const Scene& scene, const Hit& hit, Vec3 point, real span) {
   int geom = hit.geom, mapping = looks.mapping[geom];
   auto is = [&](Mapping wanted) { return (MAPPINGS >> wanted & 1) && mapping == wanted; };
-  if (mapping == PLAIN) return {1, 1, 1};
+  if (is(PLAIN)) return {1, 1, 1};
   Level level = levelOf(scene.texels + looks.texture[geom], looks.width[geom], looks.height[geom], span * looks.density[geom]);
-  Vec3 scaled = eachTimes(looks.scale[geom], point);
-  if (is(CUBIC)) return colourOf(sampleCube(level, scaled));
-  Vec3 at = is(BY_COORDINATES) ? coordinatesAt(scene.shapes + looks.coordinates[geom], *hit.triangle, point) : Vec3{scaled.x - 0.5f, -scaled.y - 0.5f};
-  return colourOf(sample<true>(level, at.x, at.y));
+  if (is(WRAPPED)) point = wrappedAt(geom, point);
+  if (is(BY_COORDINATES)) point = coordinatesAt(scene.shapes + looks.coordinates[geom], *hit.triangle, point);
+  point = eachTimes(looks.scale[geom], point);
+  if (is(PLANAR)) point = {0.5f + point.x, 0.5f - point.y};
+  return colourOf(is(CUBIC) ? sampleCube(level, point) : sample<true>(level, point.x, point.y));
 }
 
 // A skybox's +y is the world's +z.
