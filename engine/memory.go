@@ -30,7 +30,7 @@ func explainShortage(err error, d *device.Device, flag string, asked int, build 
 		advice = fmt.Sprintf("the most that fits is %s %d", flag, most)
 	}
 	return InputError{fmt.Errorf("%w: %s %d needs %s, and %s has room for %s; %s",
-		device.ErrOutOfMemory, flag, asked, humanize.Bytes(uint64(needed)), d.Info.Name, humanize.Bytes(uint64(d.Room())), advice)}
+		device.ErrOutOfMemory, flag, asked, humanize.IBytes(uint64(needed)), d.Info.Name, humanize.IBytes(uint64(d.Room())), advice)}
 }
 
 // demandOf rehearses a build. Beyond a size at which every pool has reached its limit, the bytes

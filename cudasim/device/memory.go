@@ -20,7 +20,7 @@ func (d *Device) Room() int { return d.room }
 
 func (d *Device) alloc(bytes int) (address, error) {
 	if bytes > d.room {
-		return 0, fmt.Errorf("%w: %s asked, %s left", ErrOutOfMemory, humanize.Bytes(uint64(bytes)), humanize.Bytes(uint64(d.room)))
+		return 0, fmt.Errorf("%w: %s asked, %s left", ErrOutOfMemory, humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(d.room)))
 	}
 	at, err := d.backend.alloc(bytes)
 	if err == nil {

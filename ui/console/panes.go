@@ -52,6 +52,9 @@ func (d *dashboard) rows(area widget.Area) (rows []row) {
 		if d.robot.showsPicture() {
 			watched.weight *= 3
 		}
+		if d.robot.showsPicture() && area.W >= 100 { // the rate's figures still fit
+			watched.panes[1].weight = watched.panes[0].weight
+		}
 		rows = append(rows, watched)
 	}
 	if steps && d.spec.Workflow == presets.Training {

@@ -37,16 +37,32 @@ func (p Picture) View(area Area) []string {
 	var lines []string
 	switch {
 	case p.Colours != termenv.TrueColor && p.Colours != termenv.ANSI256:
-		lines = inked(animation.Resized(p.Image, columns, rows))
+		lines = inked(p.resized(columns, rows))
 	case p.ASCII:
-		lines = p.cells(animation.Resized(p.Image, columns, rows), 1, " ")
+		lines = p.cells(p.resized(columns, rows), 1, " ")
 	default:
-		lines = p.cells(animation.Resized(p.Image, columns, 2*rows), 2, "▀")
+		lines = p.cells(p.resized(columns, 2*rows), 2, "▀")
 	}
 	for i := range lines {
 		lines[i] = strings.Repeat(" ", (area.W-columns)/2) + lines[i]
 	}
 	return append(make([]string, (area.H-rows)/2), lines...)
+}
+
+// resized restores the contrast that shrinking takes, without which a thin pole would vanish.
+func (p Picture) resized(width, height int) *image.RGBA {
+	pixels, mean := animation.Resized(p.Image, width, height), animation.Resized(p.Image, 1, 1).Pix
+	contrast := func(of *image.RGBA) (most int) {
+		for i, level := range of.Pix {
+			most = max(most, int(level)-int(mean[i%4]), int(mean[i%4])-int(level))
+		}
+		return max(1, most)
+	}
+	before, after := contrast(p.Image), contrast(pixels)
+	for i, level := range pixels.Pix {
+		pixels.Pix[i] = uint8(max(0, min(255, int(mean[i%4])+(int(level)-int(mean[i%4]))*before/after)))
+	}
+	return pixels
 }
 
 // cells paints the glyph with a cell's top pixel, on its bottom one.
