@@ -22,7 +22,14 @@ func checkCamera(spec presets.Spec, selection presets.Selection, task tasks.Task
 			withCamera = append(withCamera, other.ID)
 		}
 	}
-	chosen := slices.Compact(slices.DeleteFunc(slices.Clone(selection.Presets), func(name string) bool { return !slices.Contains(kinds, name) }))
+	// A later presets= replaces an earlier one's image, as a candidate's must.
+	var chosen []string
+	for _, argument := range spec.Overrides {
+		alone, _ := (&presets.Spec{Overrides: []string{argument}}).Select() // all of them have been checked
+		if named := slices.DeleteFunc(alone.Presets, func(name string) bool { return !slices.Contains(kinds, name) }); len(named) > 0 {
+			chosen = named
+		}
+	}
 	switch {
 	case !task.HasCamera() && (selection.Renderer != "" || len(chosen) > 0):
 		return fmt.Errorf("%s has no camera, so it takes no renderer and no kind of image; those go with %s, and --video films any task",

@@ -2,12 +2,15 @@ package engine
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"image/gif"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
 
@@ -76,5 +79,20 @@ func TestPhysicsAdvancesBetweenRenderedFrames(t *testing.T) {
 	}
 	if rendered, stepped := hash("render"), hash("step"); rendered != stepped {
 		t.Errorf("rendering ends in %s, and stepping in %s", rendered, stepped)
+	}
+}
+
+func TestAnInterruptWhileFilmingKeepsTheResultAndLeavesNoVideo(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	spec := cartpole(t, "num_steps=5", "video=true", "video_length=5000")
+	result, err := Run(ctx, spec, func(event Event) {
+		if event == Filming {
+			cancel()
+		}
+	})
+	videos, _ := os.ReadDir(filepath.Join(spec.OutputPath, "videos"))
+	if !errors.Is(err, context.Canceled) || len(videos) > 0 || readBundle(t, result.Files[0]).Run.Status != output.Completed {
+		t.Errorf("error %v, videos %v, files %q", err, videos, result.Files)
 	}
 }

@@ -18,6 +18,9 @@ func (s *Spec) Override(argument string) error {
 	if argument == "robot=" {
 		return errors.New("robot= needs the path of an MJCF file")
 	}
+	if argument == "renderer=" {
+		return errors.New("renderer= needs a name, such as " + Renderer)
+	}
 	if s.Workflow == Testspeed && strings.HasPrefix(argument, "opt.") {
 		return s.Set("override", argument)
 	}
@@ -57,11 +60,11 @@ func (s *Spec) Select() (Selection, error) {
 		case key == "robot" && s.Workflow.HasTask():
 			chosen.Robot = value
 		case key == "renderer" && s.Workflow.HasTask():
-			chosen.Renderer, chosen.Typed = value, append(chosen.Typed, splitList(value)...)
+			chosen.Renderer, chosen.Typed = value, append(chosen.Typed, value)
 		case key == "physics" && !IsBackend(value):
 			return chosen, fmt.Errorf("unknown physics backend %q; %s", value, BuiltinHint())
 		case key == "physics" || key == "presets":
-			chosen.takeNames(splitList(value))
+			chosen.takeNames(splitList(value), s.Workflow.HasTask())
 		default:
 			foreign = append(foreign, key)
 		}
@@ -75,11 +78,11 @@ func (s *Spec) Select() (Selection, error) {
 	return chosen, chosen.checkRenderer()
 }
 
-func (c *Selection) takeNames(names []string) {
+func (c *Selection) takeNames(names []string, ofTask bool) {
 	for _, name := range names {
 		if c.Typed = append(c.Typed, name); IsBackend(name) {
 			c.Backend, c.BackendNamed = name, true
-		} else if IsRenderer(name) {
+		} else if ofTask && IsRenderer(name) {
 			c.Renderer = name
 		} else {
 			c.Presets = append(c.Presets, name)
