@@ -15,7 +15,7 @@ func defaultGeom() geomSpec {
 	return geomSpec{
 		Geom: Geom{
 			Asset: -1, ConType: 1, ConAffinity: 1, ConDim: 3, SolMix: 1,
-			Friction: [3]float64{1, 0.005, 0.0001}, Softness: defaultSoftness(), rgba: defaultRGBA,
+			Friction: [3]float64{1, 0.005, 0.0001}, Softness: defaultSoftness(), rgba: DefaultRGBA(),
 		},
 		shape: shapeSpec{kind: Sphere, pose: defaultPose()}, density: 1000, fitScale: 1,
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/simbench/simbench/cudasim/mjcf/mesh"
 )
 
-var defaultRGBA = [4]float64{0.5, 0.5, 0.5, 1}
+// DefaultRGBA returns the colour of a geom that is given none.
+func DefaultRGBA() [4]float64 { return [4]float64{0.5, 0.5, 0.5, 1} }
 
 // Material is how a geom's surface looks.
 type Material struct {
@@ -74,7 +75,7 @@ func (m *Model) Material(g *Geom) (material Material, err error) {
 	if g.material != nil {
 		material, err = readMaterial(g.material)
 	}
-	if g.material == nil || g.rgba != defaultRGBA {
+	if g.material == nil || g.rgba != DefaultRGBA() {
 		material.RGBA = g.rgba
 	}
 	if err = cmp.Or(err, g.assetFault); err != nil || material.textureName == "" {

@@ -53,7 +53,7 @@ func (s *textureSpec) paint(row, column, rows int, swapped bool, shade func(x, y
 		s.mark == crossMark && (row == rows/2 || column == s.Width/2),
 		s.mark == randomMark && float64(rand.NewPCG(uint64(row), uint64(column)).Uint64()) < s.random*math.MaxUint64:
 		return texelOf(s.ink)
-	case s.builtin == gradient:
+	case s.builtin == gradient && s.first != s.second:
 		across := func(i, n int) float64 { return 2*float64(i)/float64(max(1, n-1)) - 1 }
 		position := shade(across(column, s.Width), across(row, rows))
 		share := mgl64.Clamp(0.5+position/math.Sqrt(2+2*position*position), 0, 1)

@@ -136,13 +136,5 @@ func (c *casting) program(team int) (device.Program, error) {
 	device.Table(&h, "lamps", c.lamps())
 	device.Declare[castArgs](&h)
 	program.Files["scene.h"], program.Files["looks.h"] = c.header().String(), h.String()
-	return program, program.SetTarget(device.Target{Team: team, ResidentWarps: c.residentWarps(shapes)})
-}
-
-// residentWarps leaves more registers to the rays that walk a tree or a grid.
-func (c *casting) residentWarps(shapes int) int {
-	if shapes&(1<<mjcf.MeshGeom|1<<mjcf.HField) != 0 {
-		return 24
-	}
-	return 32
+	return program, program.SetTarget(device.Target{Team: team, ResidentWarps: 32})
 }

@@ -15,7 +15,7 @@ const (
 )
 
 // Overview names a camera that no model needs to have, which keeps what moves in view. It brings a
-// sky, a sun and a checkered floor where the model has none.
+// sky, a sun, a checkered floor and a colour for the robot, where the model has none.
 const Overview = "overview"
 
 // ErrConfig marks a Config that cannot be drawn.

@@ -65,6 +65,13 @@ func TestTheOverviewKeepsARobotInView(t *testing.T) {
 				t.Errorf("%s shows the robot in %v", r.Camera, robot)
 			}
 		}
+		picture, err := r.Picture(1, Segmentation)
+		simtest.Must(t, err)
+		for pixel, geom := range images[1] {
+			if black := slices.Max(picture.Pix[4*pixel:][:3]) == 0; black != (geom < 0) {
+				t.Fatalf("pixel %d of the picture does not show geom %d", pixel, geom)
+			}
+		}
 		if _, err := r.Picture(3, RGB); slices.Max(images[2]) != -1 || err == nil {
 			t.Error("a world that has diverged, or was left out, has a picture")
 		}

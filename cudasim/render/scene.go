@@ -79,13 +79,13 @@ func (s *scene) chooseCamera() error {
 		names[i] = cmp.Or(camera.Name, strconv.Itoa(i))
 	}
 	names = append(names, Overview)
-	index := slices.Index(names, cmp.Or(s.Config.Camera, names[0]))
-	if number, err := strconv.Atoi(s.Config.Camera); index < 0 && err == nil && number < len(s.Cameras) {
+	index := slices.Index(names, cmp.Or(s.Camera, names[0]))
+	if number, err := strconv.Atoi(s.Camera); index < 0 && err == nil && number < len(s.Cameras) {
 		index = number
 	}
 	switch {
 	case index < 0:
-		return refuse("the model has no camera %q; it has %q", s.Config.Camera, strings.Join(names, ", "))
+		return refuse("the model has no camera %q; it has %q", s.Camera, strings.Join(names, ", "))
 	case index == len(s.Cameras):
 		s.aimOverview()
 		return s.dress()
@@ -123,7 +123,7 @@ func (s *scene) aimOverview() {
 	s.Near, s.Far = distance/100, distance*1000
 }
 
-// dress adds what the model lacks of overview.xml.
+// dress adds what the model lacks of overview.xml, and a colour for what moves and has none.
 func (s *scene) dress() error {
 	stage, err := mjcf.CompileFS(files, "overview.xml")
 	if err != nil {
@@ -138,8 +138,12 @@ func (s *scene) dress() error {
 	}
 	floor, err := stage.Material(&stage.Geoms[0])
 	for i, id := range s.shown {
-		if s.model.Geoms[id].Type <= mjcf.HField && s.materials[i].Texture == nil {
-			s.materials[i] = floor
+		switch g, m := s.model.Geoms[id], &s.materials[i]; {
+		case m.Texture != nil:
+		case g.Type <= mjcf.HField:
+			*m = floor
+		case s.moves(g) && m.RGBA == mjcf.DefaultRGBA():
+			m.RGBA = [4]float64{0.9, 0.55, 0.25, 1}
 		}
 	}
 	return err

@@ -105,7 +105,7 @@ func TestLightsFollowTheClassicModel(t *testing.T) {
 			0:    {0.5 * (0.1 + 0.2), glow, blue}, // in the ball's shadow
 			1:    {sunlit, glow, blue},
 			10:   {sunlit, glow + 0.8/1.4, blue},
-			11.5: {sunlit, glow + 0.8*math.Pow(0.8, 3)/1.625, blue},
+			11.5: {sunlit, glow + 0.8*(0.8*0.8)*0.8/1.625, blue},
 			12:   {sunlit, glow, blue}, // outside the cone
 			25:   {0, 0.2, 1},          // the sky below
 		} {

@@ -20,7 +20,7 @@ FN Frame frameIn(const Film& film, long long world, int slot) {
 // N bytes, which are held in whole words if they fill them.
 template <int N, bool IN_WORDS = N % 4 == 0>
 struct Bytes : Run<unsigned char, N> {
-  FN unsigned operator[](int i) const { return this->at[i]; }
+  FN int operator[](int i) const { return this->at[i]; }
   FN unsigned sum() const { return this->at[0] + (N > 1 ? this->at[N - 1] : 0); }
 };
 
@@ -34,7 +34,7 @@ struct Bytes<N, true> : Run<unsigned, N / 4> {
   }
 };
 
-constexpr int RUN = alignmentOf(PIXELS, 8), SPAN_RUNS = SPAN_PIXELS / RUN;
+constexpr int RUN = TEAM == 1 ? 1 : alignmentOf(PIXELS, 8), SPAN_RUNS = SPAN_PIXELS / RUN;
 
 struct Depths : Run<Run<float, (RUN + 1) / 2>, (RUN > 1 ? 2 : 1)> {
   FN float operator[](int i) const { return at[i / ((RUN + 1) / 2)].at[i % ((RUN + 1) / 2)]; }
@@ -45,6 +45,10 @@ template <class Values>
 FN void convertSpan(Half* to, const Values* from, int span, float scale, float offset) {
   constexpr int BATCH = TEAM * 8;
   int end = (span + 1) * SPAN_RUNS < PIXELS / RUN ? (span + 1) * SPAN_RUNS : PIXELS / RUN;
+  if constexpr (TEAM == 1) {
+    VECTORIZE for (int i = span * SPAN_RUNS; i < end; i++) to[i].bits = toHalf(scale * from[i][0] - offset).bits;
+    return;
+  }
   ROLLED for (int first = span * SPAN_RUNS; first < end; first += BATCH) {
     Owned<Values, BATCH> values;
     each<BATCH>([&](Item i) {
