@@ -64,6 +64,10 @@ func Doctor(ctx context.Context) []Finding {
 		}
 		findings = append(findings, tryDevice(ctx, fmt.Sprint("cuda:", gpu.Ordinal), "NVRTC", Broken))
 	}
+	if len(gpus) > 0 {
+		path, err := device.CheckBLAS(gpus[0].CUDAVersion / 1000)
+		findings = append(findings, finding("cuBLAS", path, Warning, err))
+	}
 	// The C++ compiler is needed only where there is no GPU.
 	findings = append(findings, tryDevice(ctx, "cpu", "C++ compiler", map[bool]Health{true: Broken, false: Warning}[len(gpus) == 0]), checkCache())
 	isaacLab, err := external.FindIsaacLab("")

@@ -3,6 +3,7 @@ package device
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unsafe"
 
@@ -44,19 +45,25 @@ func (b *cublas) call(name string, args ...uintptr) error {
 	}
 }
 
-func (g *gpu) openBLAS() (err error) {
-	path, _, found := findLibrary("cublas", g.cuda)
-	if !found {
-		return fmt.Errorf("%w: cuBLAS (libcublas.so.%d), which training and play need, was not found. Install it beside NVRTC, "+
-			"with `conda install -c conda-forge libcublas cuda-version=%d` or with the CUDA toolkit", ErrUnavailable, g.cuda, g.cuda)
+// CheckBLAS loads the cuBLAS for a driver for CUDA major version cuda, and returns its path.
+func CheckBLAS(cuda int) (string, error) {
+	path, _, err := loadBLAS(cuda)
+	return path, err
+}
+
+func loadBLAS(cuda int) (path string, library uintptr, err error) {
+	if path, err = cublasToolkit.find(cuda); err != nil {
+		return "", 0, err
 	}
+	folder, name := filepath.Split(path)
+	library, err = cublasToolkit.open(folder+strings.Replace(name, "cublas", "cublasLt", 1), path)
+	return path, library, err
+}
+
+func (g *gpu) openBLAS() (err error) {
 	b := &cublas{}
-	// It needs libcublasLt, which the loader finds only in its own folders.
-	slash := strings.LastIndex(path, "/")
-	for _, library := range []string{path[:slash] + strings.Replace(path[slash:], "cublas", "cublasLt", 1), path} {
-		if b.library, err = purego.Dlopen(library, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
-			return err
-		}
+	if _, b.library, err = loadBLAS(g.cuda); err != nil {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	if err := b.call("cublasCreate_v2", uintptr(unsafe.Pointer(&b.handle))); err != nil {
 		return err

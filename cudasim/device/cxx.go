@@ -3,6 +3,7 @@ package device
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,15 +27,24 @@ type hostCompiler struct{ path, file string }
 
 func findHostCompiler() (hostCompiler, error) {
 	defer span.Begin("cudasim.device", "findHostCompiler").End()
-	path, err := exec.LookPath(cmp.Or(os.Getenv("CXX"), "c++"))
-	if err != nil {
-		return hostCompiler{}, fmt.Errorf("no C++ compiler; install g++ or clang, or name one in CXX: %w", err)
+	names := []string{"c++", "g++", "clang++"}
+	missing := errors.New("no C++ compiler was found; install g++ or clang, or name one in CXX")
+	if named := os.Getenv("CXX"); named != "" {
+		names = []string{named}
+		missing = fmt.Errorf("CXX=%q is not a program; install g++ or clang, and unset CXX or name that program alone", named)
 	}
-	if path, err = filepath.Abs(path); err != nil {
-		return hostCompiler{}, err
+	for _, name := range names {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		if path, err = filepath.Abs(path); err != nil {
+			return hostCompiler{}, err
+		}
+		file, err := fileIdentity(path)
+		return hostCompiler{path, file}, err
 	}
-	file, err := fileIdentity(path)
-	return hostCompiler{path, file}, err
+	return hostCompiler{}, missing
 }
 
 func (c hostCompiler) name() string {

@@ -38,7 +38,7 @@ func GPUs() ([]GPU, error) {
 		return nil, err
 	}
 	if len(gpus) == 0 {
-		return nil, errors.New("the NVIDIA driver sees no GPU")
+		return nil, noGPU()
 	}
 	for i := range gpus {
 		gpus[i].CUDAVersion = version

@@ -1,12 +1,12 @@
 package device
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -18,7 +18,6 @@ import (
 
 // Values from cuda.h.
 const (
-	cudaErrorOutOfMemory          = 2
 	cudaStreamNonBlocking         = 1
 	cudaCaptureThreadLocal        = 1
 	cudaAttributeMultiprocessors  = 16
@@ -27,14 +26,6 @@ const (
 	cudaFunctionMaxDynamicShared  = 8
 	cudaAttributeMaxSharedInBlock = 97
 )
-
-// stickyErrors are those after which, by cuda.h, the process must end before it can use CUDA again.
-var stickyErrors = []uint32{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721}
-
-var faulted atomic.Bool
-
-// Faulted reports whether a GPU has had a fault that CUDA keeps until the process ends.
-func Faulted() bool { return faulted.Load() }
 
 // libcuda is the driver, loaded at run time so that building needs no toolkit.
 type libcuda struct {
@@ -47,10 +38,13 @@ var loadDriver = sync.OnceValues(func() (driver, error) {
 	library, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW|purego.RTLD_GLOBAL)
 	opening.End()
 	if err != nil {
-		return nil, errors.New("no NVIDIA driver was found (libcuda.so.1)")
+		if !strings.HasPrefix(err.Error(), "libcuda.so.1: cannot open") {
+			return nil, fmt.Errorf("the NVIDIA driver cannot be loaded (%w); reinstall it", err)
+		}
+		return nil, errors.New("no NVIDIA driver was found (libcuda.so.1); to use a GPU, install one, or start the container with --gpus all")
 	}
 	l := &libcuda{library: library}
-	return l, l.call("cuInit", 0)
+	return binding(l), l.call("cuInit", 0)
 })
 
 // call keeps any pointer converted in its argument list alive and in place.
@@ -62,27 +56,23 @@ func (l *libcuda) call(name string, args ...uintptr) error {
 	if !known {
 		found, err := purego.Dlsym(l.library, name)
 		if err != nil {
-			return fmt.Errorf("the NVIDIA driver is too old: it lacks %s", name)
+			return fmt.Errorf("the NVIDIA driver is too old to have %s; update it", name)
 		}
 		symbol = found
 		l.symbols.Store(name, found)
 	}
-	result, _, _ := purego.SyscallN(symbol.(uintptr), args...)
-	switch code := uint32(result); {
-	case code == 0:
-		return nil
-	case code == cudaErrorOutOfMemory:
-		return fmt.Errorf("%s: %w", name, ErrOutOfMemory)
-	case name == "cuGetErrorString":
-		return errors.ErrUnsupported
-	default:
-		if slices.Contains(stickyErrors, code) {
-			faulted.Store(true)
-		}
-		var text *byte
-		_ = l.call("cuGetErrorString", uintptr(code), uintptr(unsafe.Pointer(&text))) // unknown codes have no text
-		return fmt.Errorf("%s: %s (CUDA error %d)", name, unix.BytePtrToString(text), code)
+	if result, _, _ := purego.SyscallN(symbol.(uintptr), args...); uint32(result) != 0 {
+		return l.failure(name, uint32(result))
 	}
+	return nil
+}
+
+func (l *libcuda) errorText(code uint32) string {
+	var text *byte
+	if symbol, err := purego.Dlsym(l.library, "cuGetErrorString"); err == nil {
+		purego.SyscallN(symbol, uintptr(code), uintptr(unsafe.Pointer(&text)))
+	}
+	return cmp.Or(unix.BytePtrToString(text), "unknown error")
 }
 
 // result calls a function whose first parameter receives its result.

@@ -6,24 +6,83 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
+
+	"github.com/ebitengine/purego"
+
+	"github.com/simbench/simbench/profiles/span"
 )
 
 // oldestCUDA is the oldest major version that the kernels are written for.
 const oldestCUDA = 12
 
-// findLibrary returns the newest of a toolkit's library that a driver for CUDA major version
-// cuda can run, and its identity.
-func findLibrary(name string, cuda int) (path, identity string, found bool) {
-	folders := libraryFolders(name)
+// toolkitLibrary is a library of the CUDA toolkit, which is found and loaded at run time.
+type toolkitLibrary struct{ name, title, purpose, condaPackage string }
+
+var (
+	nvrtcToolkit  = toolkitLibrary{"nvrtc", "NVRTC", "compiles the kernels", "cuda-nvrtc"}
+	cublasToolkit = toolkitLibrary{"cublas", "cuBLAS", "all but small networks need", "libcublas"}
+)
+
+// find returns the newest copy that a driver for CUDA major version cuda can run. Minor versions do
+// not matter, since kernels are compiled to machine code, which any driver of its major version runs.
+func (l toolkitLibrary) find(cuda int) (path string, err error) {
+	if cuda < oldestCUDA {
+		return "", fmt.Errorf("the NVIDIA driver is for CUDA %d; update it to one for CUDA %d or later", cuda, oldestCUDA)
+	}
+	folders := libraryFolders(l.name)
 	for major := cuda; major >= oldestCUDA; major-- {
-		for _, folder := range folders {
-			path := filepath.Join(folder, fmt.Sprintf("lib%s.so.%d", name, major))
-			if identity, err := fileIdentity(path); err == nil {
-				return path, identity, true
-			}
+		if path := l.copyIn(folders, major); path != "" {
+			return path, nil
 		}
 	}
-	return "", "", false
+	const lookAhead = 3
+	for major := cuda + 1; major <= cuda+lookAhead; major++ {
+		if path := l.copyIn(folders, major); path != "" {
+			return "", l.newerThanDriver(path, major, cuda)
+		}
+	}
+	return "", fmt.Errorf("%s (lib%s.so.%d), which %s, was not found; run %s and activate that environment, or set CUDA_HOME to a CUDA toolkit",
+		l.title, l.name, cuda, l.purpose, l.installCommand(cuda))
+}
+
+func (l toolkitLibrary) copyIn(folders []string, major int) string {
+	for _, folder := range folders {
+		path := filepath.Join(folder, fmt.Sprintf("lib%s.so.%d", l.name, major))
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+func (l toolkitLibrary) installCommand(cuda int) string {
+	return fmt.Sprintf("`conda install -c conda-forge %s cuda-version=%d`", l.condaPackage, cuda)
+}
+
+func (l toolkitLibrary) newerThanDriver(path string, major, cuda int) error {
+	return fmt.Errorf("the NVIDIA driver is for CUDA %d, and %s is for CUDA %d; update the driver, or use the %s of %s",
+		cuda, path, major, l.title, l.installCommand(cuda))
+}
+
+// open loads the files in turn and returns the last. Those before it are what it needs, which the
+// loader would look for only in its own folders.
+func (l toolkitLibrary) open(paths ...string) (library uintptr, err error) {
+	defer span.Begin("lib"+l.name, "dlopen").End()
+	for _, path := range paths {
+		if library, err = purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
+			return 0, fmt.Errorf("%s cannot be loaded (%w); reinstall it", l.title, err)
+		}
+	}
+	return library, nil
+}
+
+// majorVersion reads a library's version from its real name, such as libnvrtc.so.13.0.88. It is 0 if that has none.
+func majorVersion(path string) (major int) {
+	resolved, _ := filepath.EvalSymlinks(path)
+	_, version, _ := strings.Cut(filepath.Base(resolved), ".so.")
+	_, _ = fmt.Sscanf(version, "%d", &major)
+	return major
 }
 
 // libraryFolders lists where a library may be. Asking the loader itself would load it, which for

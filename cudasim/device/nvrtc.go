@@ -25,22 +25,25 @@ type NVRTC struct {
 // version cuda. The architecture is a compute capability, such as 90.
 func FindNVRTC(cuda, architecture int) (NVRTC, error) {
 	defer span.Begin("cudasim.device", "FindNVRTC").End()
-	if path := os.Getenv("SIMBENCH_NVRTC"); path != "" {
-		file, err := fileIdentity(path)
-		if err != nil {
-			return NVRTC{}, fmt.Errorf("SIMBENCH_NVRTC: %w", err)
+	path := os.Getenv("SIMBENCH_NVRTC")
+	if path == "" || cuda < oldestCUDA {
+		var err error
+		if path, err = nvrtcToolkit.find(cuda); err != nil {
+			return NVRTC{}, err
 		}
-		return NVRTC{path: path, file: file, architecture: architecture}, nil
+	} else if major := majorVersion(path); major > cuda {
+		return NVRTC{}, nvrtcToolkit.newerThanDriver("SIMBENCH_NVRTC="+path, major, cuda)
 	}
-	if cuda < oldestCUDA {
-		return NVRTC{}, fmt.Errorf("the NVIDIA driver supports CUDA %d; update it to one for CUDA %d or later", cuda, oldestCUDA)
+	// A bare name would send the loader to its own folders.
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return NVRTC{}, err
 	}
-	if path, file, found := findLibrary("nvrtc", cuda); found {
-		return NVRTC{path: path, file: file, architecture: architecture}, nil
+	file, err := fileIdentity(path)
+	if err != nil {
+		return NVRTC{}, fmt.Errorf("SIMBENCH_NVRTC names no file (%w); set it to a libnvrtc.so.%d, or unset it", err, cuda)
 	}
-	return NVRTC{}, fmt.Errorf("NVRTC (libnvrtc.so.%d), which compiles the kernels, was not found. Install it with "+
-		"`conda install -c conda-forge cuda-nvrtc cuda-version=%d` or with the CUDA toolkit, then activate that "+
-		"environment, set CUDA_HOME, or set SIMBENCH_NVRTC to the library; --device cpu runs without it", cuda, cuda)
+	return NVRTC{path: path, file: file, architecture: architecture}, nil
 }
 
 func (n NVRTC) name() string {
@@ -91,15 +94,10 @@ type nvrtcLibrary struct {
 }
 
 func (n NVRTC) open() (*nvrtcLibrary, error) {
-	defer span.Begin("libnvrtc", "dlopen").End()
-	// NVRTC opens its builtins by name, which fails when their folder is not the loader's.
 	builtins, _ := filepath.Glob(filepath.Join(filepath.Dir(n.path), "libnvrtc-builtins.so.*.*"))
-	var library uintptr
-	for _, path := range append(builtins, n.path) {
-		var err error
-		if library, err = purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
-			return nil, err
-		}
+	library, err := nvrtcToolkit.open(append(builtins, n.path)...)
+	if err != nil {
+		return nil, err
 	}
 	l := &nvrtcLibrary{}
 	for name, function := range map[string]any{
@@ -155,6 +153,10 @@ func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
 	result := l.compile(unit, int32(len(flags)), flags)
 	compiling.End()
 	log = unix.ByteSliceToString(fetch(l.logSize, l.readLog))
+	const invalidOption = 5 // NVRTC_ERROR_INVALID_OPTION
+	if result == invalidOption && strings.Contains(log, "gpu-architecture") {
+		return nil, log, fmt.Errorf("%s does not know this GPU (sm_%d); install a newer NVRTC for a new GPU, or CUDA 12's for an old one", n.name(), n.architecture)
+	}
 	if cubin = fetch(l.size, l.read); result != 0 || len(cubin) == 0 {
 		return nil, log, fmt.Errorf("%s for sm_%d: %s\n%s", n.name(), n.architecture, l.describeResult(result), log)
 	}

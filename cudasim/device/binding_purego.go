@@ -1,0 +1,5 @@
+//go:build !gorgonia
+
+package device
+
+func binding(l *libcuda) driver { return l }
