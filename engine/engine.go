@@ -117,6 +117,9 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 	if result, err = j.run(ctx, events); result != nil && parent().WantsResult {
 		events.post(concluded{result})
 	}
+	if errors.Is(err, device.ErrUnavailable) {
+		err = InputError{err}
+	}
 	return result, err
 }
 

@@ -19,6 +19,7 @@ type TaskInfo struct {
 	ID, Summary string
 	DefaultEnvs int
 	Presets     []string
+	Settings    []string // the keys that env.KEY=VALUE takes
 	HasCamera   bool
 }
 
@@ -26,7 +27,7 @@ type TaskInfo struct {
 func Tasks() []TaskInfo {
 	var infos []TaskInfo
 	for _, t := range tasks.All() {
-		infos = append(infos, TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames(), t.HasCamera()})
+		infos = append(infos, TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames(), slices.Sorted(maps.Keys(t.Settings)), t.HasCamera()})
 	}
 	return infos
 }

@@ -43,6 +43,9 @@ const (
 	outputCaveat  = "History shows these files, and has no other store."
 )
 
+// Formatters lists the formats of a task's results.
+func Formatters() []string { return slices.Clone(formatters) }
+
 // options is in the order of the form.
 var options []Option
 

@@ -22,7 +22,7 @@ func diagnostic(name, label, help, caveat string, field func(*Spec) *bool) Optio
 }
 
 func testspeedOptions() []Option {
-	overflows := []string{"error", OverflowContinues}
+	overflows, formats := []string{"error", OverflowContinues}, []string{"human", "short", "json"}
 	return slices.Concat([]Option{
 		{
 			Name: "nworld", Type: "N", Default: "8192", Label: "Worlds", workflows: onTestspeed,
@@ -118,9 +118,9 @@ func testspeedOptions() []Option {
 			Value:  path(func(s *Spec) *string { return &s.Record }),
 		},
 		{
-			Name: "format", Type: "NAME", Default: "human", workflows: onTestspeed,
+			Name: "format", Type: "NAME", Default: "human", Choices: formats, workflows: onTestspeed,
 			Help:  "what is printed: human, short or json",
-			Value: oneOf([]string{"human", "short", "json"}, func(s *Spec) *string { return &s.Format }),
+			Value: oneOf(formats, func(s *Spec) *string { return &s.Format }),
 		},
 	})
 }

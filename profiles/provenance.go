@@ -1,11 +1,8 @@
 package profiles
 
 import (
-	"cmp"
 	"os"
 	"path"
-	"runtime"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -15,33 +12,6 @@ import (
 	"github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/mem"
 )
-
-// Build identifies this binary. Unknown strings are empty.
-type Build struct {
-	Version, Revision, CommitTime, GoVersion string
-	Dirty                                    bool
-}
-
-// ThisBuild reads what the Go toolchain stamped into the binary.
-func ThisBuild() Build {
-	b := Build{Version: "unknown", GoVersion: runtime.Version()}
-	info, found := debug.ReadBuildInfo()
-	if !found {
-		return b
-	}
-	b.Version = cmp.Or(info.Main.Version, b.Version)
-	for _, setting := range info.Settings {
-		switch setting.Key {
-		case "vcs.revision":
-			b.Revision = setting.Value
-		case "vcs.time":
-			b.CommitTime = setting.Value
-		case "vcs.modified":
-			b.Dirty = setting.Value == "true"
-		}
-	}
-	return b
-}
 
 // Provenance is the machine and the software behind a result. What could not be read is empty.
 type Provenance struct {

@@ -63,7 +63,7 @@ func loadBLAS(cuda int) (path string, library uintptr, err error) {
 func (g *gpu) openBLAS() (err error) {
 	b := &cublas{}
 	if _, b.library, err = loadBLAS(g.cuda); err != nil {
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+		return unavailable{err}
 	}
 	if err := b.call("cublasCreate_v2", uintptr(unsafe.Pointer(&b.handle))); err != nil {
 		return err

@@ -17,11 +17,16 @@ import (
 )
 
 var (
-	// ErrUnavailable marks a device that does not exist here, or lacks its compiler.
+	// ErrUnavailable marks a device that does not exist here, or lacks its compiler or a library.
 	ErrUnavailable = errors.New("device unavailable")
 	// ErrOutOfMemory marks an allocation that the device cannot hold.
 	ErrOutOfMemory = errors.New("out of device memory")
 )
+
+// unavailable is ErrUnavailable in words that need no prefix.
+type unavailable struct{ error }
+
+func (u unavailable) Unwrap() []error { return []error{ErrUnavailable, u.error} }
 
 // Info describes an open device.
 type Info struct {
@@ -122,11 +127,11 @@ func GPUOrdinal(name string) (int, error) {
 // Open opens "cpu" or "cuda:N". An empty name means the first GPU or, with none, the CPU.
 func Open(name string, options Options) (*Device, error) {
 	defer span.Begin("cudasim.device", "Open").End()
-	var notice string
+	var notice, whyNoGPU string
 	if name == "" {
 		name = "cuda:0"
 		if _, err := GPUs(); err != nil {
-			name, notice = "cpu", fmt.Sprintf("running on the CPU: %v", err)
+			name, notice, whyNoGPU = "cpu", fmt.Sprintf("running on the CPU: %v", err), fmt.Sprintf(". There is no GPU either: %v", err)
 		}
 	}
 	d := &Device{options: options}
@@ -137,7 +142,7 @@ func Open(name string, options Options) (*Device, error) {
 		d.backend, d.Info, err = openGPU(name, options.ExactProducts)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s: %w", ErrUnavailable, name, err)
+		return nil, fmt.Errorf("%w: %s: %w%s", ErrUnavailable, name, err, whyNoGPU)
 	}
 	free, err := d.backend.available()
 	if err != nil {

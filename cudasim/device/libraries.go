@@ -71,7 +71,7 @@ func (l toolkitLibrary) open(paths ...string) (library uintptr, err error) {
 	defer span.Begin("lib"+l.name, "dlopen").End()
 	for _, path := range paths {
 		if library, err = purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
-			return 0, fmt.Errorf("%s cannot be loaded (%w); reinstall it", l.title, err)
+			return 0, unavailable{fmt.Errorf("%s cannot be loaded (%w); reinstall it", l.title, err)}
 		}
 	}
 	return library, nil

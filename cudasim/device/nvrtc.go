@@ -107,7 +107,7 @@ func (n NVRTC) open() (*nvrtcLibrary, error) {
 	} {
 		symbol, err := purego.Dlsym(library, name)
 		if err != nil {
-			return nil, fmt.Errorf("%s is not NVRTC: %w", n.path, err)
+			return nil, unavailable{fmt.Errorf("%s is not NVRTC: %w", n.path, err)}
 		}
 		purego.RegisterFunc(function, symbol)
 	}
@@ -155,7 +155,8 @@ func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
 	log = unix.ByteSliceToString(fetch(l.logSize, l.readLog))
 	const invalidOption = 5 // NVRTC_ERROR_INVALID_OPTION
 	if result == invalidOption && strings.Contains(log, "gpu-architecture") {
-		return nil, log, fmt.Errorf("%s does not know this GPU (sm_%d); install a newer NVRTC for a new GPU, or CUDA 12's for an old one", n.name(), n.architecture)
+		return nil, log, unavailable{fmt.Errorf("%s does not know this GPU (sm_%d); install a newer NVRTC for a new GPU, or CUDA 12's for an old one",
+			n.name(), n.architecture)}
 	}
 	if cubin = fetch(l.size, l.read); result != 0 || len(cubin) == 0 {
 		return nil, log, fmt.Errorf("%s for sm_%d: %s\n%s", n.name(), n.architecture, l.describeResult(result), log)

@@ -99,7 +99,7 @@ func newRoot() *cobra.Command {
 		Use:           "simbench",
 		Short:         "Benchmark GPU robot simulation",
 		Long:          "Benchmark GPU robot simulation. Without a command, simbench opens its console.",
-		Version:       profiles.ThisBuild().Version,
+		Version:       profiles.ThisBuild().Label(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -112,7 +112,7 @@ func newRoot() *cobra.Command {
 			return failed(console.Run(command.Context(), command.OutOrStdout(), options))
 		},
 	}
-	addPresetFlag(root)
+	addPresetFlag(root, "")
 	root.Flags().BoolVar(&options.ASCII, "ascii", false, "draw the console in ASCII alone")
 	root.Flags().BoolVar(&options.NoMouse, "no_mouse", false, "leave the mouse to the terminal")
 	root.SetFlagErrorFunc(explainFlag)

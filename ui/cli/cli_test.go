@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"testing"
@@ -39,10 +40,13 @@ func TestCommands(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "find": find, "shape": shape},
-		// A condition is python, or the name of something in the shared folder.
+		// A condition is python, cuda, or the name of something in the shared folder.
 		Condition: func(condition string) (bool, error) {
 			if condition == "python" {
 				return os.Getenv("SIMBENCH_PYTHON") != "", nil
+			}
+			if condition == "cuda" {
+				return hasSystemCUDA(), nil
 			}
 			_, err := os.Stat(filepath.Join(shared, condition))
 			return err == nil, nil
@@ -72,4 +76,11 @@ func find(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("%s matches %q", args[1], files)
 	}
 	ts.Setenv(args[0], slices.Concat(files, []string{""})[0])
+}
+
+// hasSystemCUDA reports whether a driver or a toolkit is installed where no variable can hide it.
+func hasSystemCUDA() bool {
+	known, _ := exec.Command("/sbin/ldconfig", "-p").Output()
+	_, err := os.Stat("/usr/local/cuda")
+	return err == nil || regexp.MustCompile(`lib(cuda|nvrtc|cublas)\.so`).Match(known)
 }

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/simbench/simbench/engine"
 	"github.com/simbench/simbench/engine/evidence"
+	"github.com/simbench/simbench/presets"
 )
 
 func newCompareCommand() *cobra.Command {
@@ -46,6 +48,14 @@ func newCompareCommand() *cobra.Command {
 	flags.StringSliceVar(&options.Vary, "vary", nil, "`FIELDS` that may differ, beside backend and revision: "+strings.Join(evidence.Variable(), ", ")+", env.KEY, agent.KEY")
 	flags.StringVar(&format, "format", "text", strings.Join(evidence.Formats(), ", "))
 	flags.Float64Var(&tolerated, regressionFlag, 0, "exit 1 if the candidate is worse by more than `PCT` percent, unless that is inconclusive")
+	completeFlag(command, "format", oneOf(evidence.Formats()...))
+	completeFlag(command, "vary", oneOf(evidence.Variable()...))
+	var metrics []string
+	for _, workflow := range presets.Workflows() {
+		metrics = append(metrics, evidence.Metrics(string(workflow))...)
+	}
+	slices.Sort(metrics)
+	completeFlag(command, "metric", oneOf(slices.Compact(metrics)...))
 	return command
 }
 

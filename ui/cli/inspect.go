@@ -32,5 +32,7 @@ func newInspectCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&format, "format", "text", "text (or human), or json for the compiled arrays under mjModel's names")
+	completeFlag(command, "format", oneOf("text", "json"))
+	command.ValidArgsFunction = cobra.FixedCompletions(offerFiles(".xml", ".mjcf"))
 	return command
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,9 @@ func (f optionFlag) Type() string {
 func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 	var given []presets.Setting
 	command := &cobra.Command{Use: string(workflow), Short: workflow.Summary()}
-	preset := addPresetFlag(command)
+	preset := addPresetFlag(command, workflow)
+	complete := completer{workflow, preset, &given}
+	command.ValidArgsFunction = complete.argument
 	var overrides strings.Builder
 	aliases := map[string]string{}
 	for _, option := range presets.Options(workflow) {
@@ -49,6 +52,7 @@ func newWorkflowCommand(workflow presets.Workflow) *cobra.Command {
 		case presets.Flag, presets.Switch:
 			flag := command.Flags().VarPF(optionFlag{option, &given}, option.Name, option.Letter, option.Help)
 			flag.Hidden = option.Refusal != ""
+			completeFlag(command, option.Name, complete.flag(option))
 			if option.Spelling == presets.Switch {
 				flag.NoOptDefVal = "true"
 			}
@@ -111,14 +115,21 @@ func report(command *cobra.Command, spec presets.Spec, result *engine.Result) er
 	return err
 }
 
-func addPresetFlag(command *cobra.Command) *string {
-	return command.Flags().String("preset", "", "run a saved set-up, by its `NAME` or its file; other flags go on top of it")
+func addPresetFlag(command *cobra.Command, workflow presets.Workflow) *string {
+	name := command.Flags().String("preset", "", "run a saved set-up, by its `NAME` or its file; other flags go on top of it")
+	completeFlag(command, "preset", completePreset(workflow))
+	return name
 }
 
 // withPresetsWorkflow lets a command line that begins with --preset leave out the workflow.
 func withPresetsWorkflow(args []string) ([]string, error) {
 	if len(args) == 0 {
 		return args, nil
+	}
+	if last := len(args) - 1; last > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
+		if finished, err := withPresetsWorkflow(args[1:last]); err == nil {
+			return slices.Concat(args[:1], finished, args[last:]), nil
+		}
 	}
 	name, found := strings.CutPrefix(args[0], "--preset=")
 	if args[0] == "--preset" && len(args) > 1 {
