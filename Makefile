@@ -64,8 +64,9 @@ MODELS ?= ^(ant|crowd|rigged_implicit|terrain)$$
 lanes:
 	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu' ./cudasim/physics
 
+LINTED ?= ./...
 lint:
-	golangci-lint run
+	golangci-lint run $(LINTED)
 
 bench: build
 	go build -o bin/bench ./engine/bench
