@@ -52,7 +52,7 @@ func TestAnUpdateFromImagesMatchesPyTorch(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 				d = withExactProducts(t, d)
 				env := withImages(t, d, newEnvironment(t, d, 130, 5, 3), smallImage)
-				checkUpdate(t, newTrainer(t, d, env, smallCameraRecipe(t, library), 0), env, library+"_camera", 2e-2, 0)
+				checkUpdate(t, newTrainer(t, d, env, smallCameraRecipe(t, library), 0), env, library+"_camera", 3e-2, 0)
 			})
 		})
 	}

@@ -105,13 +105,13 @@ type budget struct {
 	stagedOctets int
 }
 
-// budget gives few channels, which wait on memory, many small teams. Many channels wait on the
+// budget gives few channels, which wait on memory, more teams and longer loads. Many channels wait on the
 // tensor cores, and get large blocks of sums.
 func (c convolution) budget() budget {
 	if c.outputs <= 16 {
-		return budget{warps: 16, tiles: 20, stagedOctets: 832}
+		return budget{warps: 12, tiles: 28, stagedOctets: 1140}
 	}
-	return budget{warps: 8, tiles: 40, stagedOctets: 1280}
+	return budget{warps: 8, tiles: 40, stagedOctets: 760}
 }
 
 func largestDivisor(n int, fits func(divisor int) bool) int {

@@ -10,15 +10,18 @@ import (
 	"github.com/simbench/simbench/cudasim/tasks"
 )
 
+const cartpoleTask = "Isaac-Cartpole-Direct"
+
 func environmentOf(env *tasks.Env) Environment {
 	return Environment{
 		Observations: env.Observations, Actions: env.Actions, Rewards: env.Rewards, Terminated: env.Terminated, TimedOut: env.TimedOut, Succeeded: env.Succeeded,
+		Images: env.Images, ImageShape: ImageShape(env.Task.ImageShape()),
 	}
 }
 
 // trainCartpole returns the last rollout's episodes, and the checkpoint.
-func trainCartpole(t *testing.T, d *device.Device, seed uint64, iterations int) (Episodes, []byte) {
-	task, err := tasks.Find("Isaac-Cartpole-Direct")
+func trainCartpole(t *testing.T, d *device.Device, id string, seed uint64, iterations int) (Episodes, []byte) {
+	task, err := tasks.Find(id)
 	simtest.Must(t, err)
 	env, err := tasks.New(t.Context(), d, task, tasks.Config{Envs: 512, Seed: seed})
 	simtest.Must(t, err)
@@ -40,7 +43,19 @@ func trainCartpole(t *testing.T, d *device.Device, seed uint64, iterations int) 
 // Random actions earn about -16, and a perfect episode 5.
 func TestTheCartpoleLearns(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
-		episodes, _ := trainCartpole(t, d, 1, 100)
+		episodes, _ := trainCartpole(t, d, cartpoleTask, 1, 100)
+		if t.Logf("%+v", episodes); !(episodes.Reward.Mean > 4) || episodes.Count == 0 {
+			t.Error("it did not")
+		}
+	})
+}
+
+func TestTheCartpoleLearnsFromPixels(t *testing.T) {
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		if d.Info.GPU == nil {
+			t.Skip("it would take hours")
+		}
+		episodes, _ := trainCartpole(t, d, cameraTask, 42, 80)
 		if t.Logf("%+v", episodes); !(episodes.Reward.Mean > 4) || episodes.Count == 0 {
 			t.Error("it did not")
 		}
@@ -49,9 +64,9 @@ func TestTheCartpoleLearns(t *testing.T) {
 
 func TestOneSeedGivesOneCheckpoint(t *testing.T) {
 	eachPass(t, func(t *testing.T, d *device.Device) {
-		_, first := trainCartpole(t, d, 5, 3)
-		_, again := trainCartpole(t, d, 5, 3)
-		_, other := trainCartpole(t, d, 6, 3)
+		_, first := trainCartpole(t, d, cartpoleTask, 5, 3)
+		_, again := trainCartpole(t, d, cartpoleTask, 5, 3)
+		_, other := trainCartpole(t, d, cartpoleTask, 6, 3)
 		if !bytes.Equal(first, again) || bytes.Equal(first, other) {
 			t.Error("the checkpoint does not follow the seed")
 		}

@@ -45,6 +45,7 @@ func newModel(r Recipe, s Shape, training bool) (m model, err error) {
 	}
 	for i := range m.networks {
 		n := &m.networks[i]
+		n.layered = !n.fusible()
 		n.place = m.reserve(n.nets()*n.netSize(), n.slice())
 	}
 	return m, nil

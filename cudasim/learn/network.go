@@ -8,6 +8,8 @@ type network struct {
 	actor, critic int // the net of each, or absent
 	// encoded says that an encoder gives the inputs, and takes their gradient.
 	encoded bool
+	// layered gives each layer its own launches. Otherwise the network is fused: one kernel makes a whole pass.
+	layered bool
 	place
 }
 
@@ -16,8 +18,7 @@ const absent = -1
 // fusedBytes is the most that a fused pass may keep in shared memory. Tests lower it.
 var fusedBytes = 48 << 10
 
-// fused says that one kernel makes a whole pass. Otherwise each layer has its own launches.
-func (n network) fused() bool {
+func (n network) fusible() bool {
 	// The size of Pass in fused.cu: a net's weights, a group's levels and its head's gradient.
 	numbers := n.netSize() + group*n.width(n.layers())
 	for _, width := range n.eachLevel(n.width) {
@@ -45,12 +46,20 @@ func (n network) units(level int) int {
 }
 
 // width is a level's row: one more, for the constant or the value, rounded up for the tensor cores.
+// In device memory a row starts a sector, and a long one a cache line, which speeds the products.
 func (n network) width(level int) int {
 	size := n.actions
 	if level < n.layers() {
 		size = n.sizes[level]
 	}
-	return itemsFor(size+1, 4) * 4
+	multiple := 4
+	switch {
+	case n.layered && size >= 1024:
+		multiple = 32
+	case n.layered:
+		multiple = 8
+	}
+	return itemsFor(size+1, multiple) * multiple
 }
 
 // offset is where a layer's weights start within a net.
@@ -66,7 +75,7 @@ func (n network) netSize() int { return itemsFor(n.offset(n.layers()), block) * 
 // slice is how many weights an item sums the gradients of. A fused pass has few weights and many
 // splits, so only thin slices fill a GPU.
 func (n network) slice() int {
-	if n.fused() {
+	if !n.layered {
 		return 8
 	}
 	return block

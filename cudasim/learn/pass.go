@@ -28,7 +28,7 @@ func (p *pass) allocateLevels(from int) []floats {
 
 // prepare allocates the activations for so many rows.
 func (p *pass) prepare(rows int) error {
-	if p.rows = rows; p.fused() {
+	if p.rows = rows; !p.layered {
 		return p.scope.Err()
 	}
 	p.levels = p.allocateLevels(0)
@@ -72,7 +72,7 @@ func (p *pass) feeding(kernel string, a args) []device.Call {
 
 // acting returns the calls that turn the environments' observations into their actions and values.
 func (p *pass) acting(a args) []device.Call {
-	if p.fused() {
+	if !p.layered {
 		return []device.Call{p.overGroups("act", a, p.nets())}
 	}
 	return slices.Concat(p.feeding("feedObservations", a), p.forward(), []device.Call{p.overGroups("actOnHeads", a, p.nets())})
@@ -84,14 +84,14 @@ func (p *pass) prepareGradients() {
 	switch {
 	case p.encoded:
 		p.slopes = p.allocateLevels(0)
-	case !p.fused():
+	case p.layered:
 		p.slopes = p.allocateLevels(1)
 	}
 }
 
 // differentiating returns the calls that find a minibatch's gradient, in a part for each split.
 func (p *pass) differentiating(a args) []device.Call {
-	if p.fused() {
+	if !p.layered {
 		return []device.Call{p.overGroups("differentiate", a, p.nets())}
 	}
 	return slices.Concat(p.feeding("feedMinibatch", a), p.forward(), []device.Call{p.overGroups("differentiateHeads", a, p.nets())}, p.backward())
@@ -164,7 +164,7 @@ func (p *pass) backward() (calls []device.Call) {
 // splits is a fused pass's groups. Otherwise it is the largest divisor of the rows that leaves each
 // split worth a product, and all the partial gradients within a GPU's cache.
 func (p *pass) splits() int {
-	if p.fused() {
+	if !p.layered {
 		return itemsFor(p.rows, group)
 	}
 	const most, leastRows, mostPartials = 64, 256, 5 << 20

@@ -114,7 +114,7 @@ func targetOf(withLanes bool, residentWarps int) device.Target {
 
 func newProgram(m model, n network, r Recipe, training, onGPU bool) (device.Program, error) {
 	main, residentWarps := "layered.cu", 16
-	if n.fused() {
+	if !n.layered {
 		main, residentWarps = "fused.cu", 8
 	}
 	program, err := device.NewProgram("PPO", main, files)

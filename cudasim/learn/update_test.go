@@ -214,7 +214,7 @@ func TestARolloutSamplesThePolicyAndKeepsItsEpisodes(t *testing.T) {
 
 func TestOnlySmallNetworksAreFused(t *testing.T) {
 	for units, want := range map[int]bool{13: true, 64: true, 128: false} {
-		if got := (network{sizes: []int{5, units, units}, actions: 3}).fused(); got != want {
+		if got := (network{sizes: []int{5, units, units}, actions: 3}).fusible(); got != want {
 			t.Errorf("two layers of %d units: fused is %v", units, got)
 		}
 	}

@@ -10,7 +10,7 @@
 #include "product_half.cuh"
 #include "convolution.h"
 
-constexpr int TAPS = REACH * REACH, CELLS = GRID.rows * GRID.columns, OUTPUT_PLANES = OUTPUTS / 8;
+constexpr int TAPS = REACH * REACH, CELLS = GRID.rows * GRID.columns, CELL_DEPTH = CHANNELS * GRID.stride * GRID.stride, OUTPUT_PLANES = OUTPUTS / 8;
 
 constexpr int distanceOf(int tap) { return tap / REACH * GRID.columns + tap % REACH; }
 
@@ -39,7 +39,7 @@ FN int filterRow(int depth, int tap) { return (depth / 8 * TAPS + tap) * 8 + dep
 FN bool isWeight(int row) {
   int depth = row / 8 / TAPS * 8 + row % 8;
   Pixel p = pixelOf(distanceOf(row / 8 % TAPS), depth);
-  return depth < CHANNELS * GRID.stride * GRID.stride && p.y < KERNEL_SIZE && p.x < KERNEL_SIZE;
+  return depth < CELL_DEPTH && p.y < KERNEL_SIZE && p.x < KERNEL_SIZE;
 }
 
 FN const Octet* inputsOf(const ConvolutionArgs& args, int row) { return args.inputs + Index(args.order ? args.order[row] : row) * (PLANES * CELLS); }

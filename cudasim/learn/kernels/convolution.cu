@@ -87,20 +87,20 @@ KERNEL(convolve, ConvolutionArgs, ForwardSpace) {
 // Cuts the environments' images into cells. An item is a run of one image's cells.
 KERNEL(takeImages, ConvolutionArgs, NoWorkspace) {
   constexpr int RUNS = (CELLS + RUN - 1) / RUN;
-  const Half* __restrict__ image = args.images + Index(item / RUNS) * (CHANNELS * HEIGHT * WIDTH);
-  Octet* __restrict__ map = args.inputs + Index(item / RUNS) * (PLANES * CELLS);
+  const Half* image = args.images + Index(item / RUNS) * (CHANNELS * HEIGHT * WIDTH);
+  Octet* map = args.inputs + Index(item / RUNS) * (PLANES * CELLS);
   each<RUN>([&](Item i) {
     int cell = item % RUNS * RUN + i;
     if (cell >= CELLS) return;
-    UNROLL_ON_GPU(PLANES < 16 ? PLANES : 4) for (int plane = 0; plane < PLANES; plane++) {
-      Octet octet;
-      UNROLL for (int k = 0; k < 8; k++) {
-        Pixel p = pixelOf(cell, plane * 8 + k);
-        bool exists = plane * 8 + k < CHANNELS * GRID.stride * GRID.stride && isOnMap(p.y, p.x);
-        octet.at[k] = exists ? image[(p.channel * HEIGHT + p.y) * WIDTH + p.x] : Half{};
-        if (CLIP_OBSERVATIONS != 0) octet.at[k] = toHalf(clip(toFloat(octet.at[k]), CLIP_OBSERVATIONS));
+    // Several planes are read before any is written, so that the loads overlap.
+    UNROLL_ON_GPU(PLANES <= 16 ? PLANES : 1) for (int first = 0; first < PLANES; first += FORWARD.depth) {
+      Octet octets[FORWARD.depth];
+      UNROLL for (int k = 0; k < 8 * FORWARD.depth; k++) {
+        Pixel p = pixelOf(cell, 8 * first + k);
+        Half seen = 8 * first + k < CELL_DEPTH && isOnMap(p.y, p.x) ? image[(p.channel * HEIGHT + p.y) * WIDTH + p.x] : Half{};
+        octets[k / 8].at[k % 8] = CLIP_OBSERVATIONS == 0 ? seen : toHalf(clip(toFloat(seen), CLIP_OBSERVATIONS));
       }
-      map[plane * CELLS + cell] = octet;
+      UNROLL for (int n = 0; n < FORWARD.depth; n++) map[(first + n) * CELLS + cell] = octets[n];
     }
   });
 }

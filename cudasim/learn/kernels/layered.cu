@@ -32,11 +32,12 @@ KERNEL(differentiateHeads, Args, NoWorkspace) {
 }
 
 // Replaces each number of the item's share of values with change(value, other), reading all of
-// them first so that the loads overlap.
+// them first so that the loads overlap. Items go from the end, which the product before has left in
+// the cache, to the start, which the next product reads first.
 template <class Change>
 FN void rewrite(const LayerArgs& args, int item, const float* others, Change change) {
   Quad* values = reinterpret_cast<Quad*>(args.values);
-  Index first = (Index)item * LAYER_QUADS;
+  Index first = ((args.quads - 1) / LAYER_QUADS - item) * LAYER_QUADS;
   Owned<Quad, LAYER_QUADS> own, other;
   each<LAYER_QUADS>([&](Item i) {
     if (first + i < args.quads) own[i] = values[first + i], other[i] = reinterpret_cast<const Quad*>(others)[first + i];

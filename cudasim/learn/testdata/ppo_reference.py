@@ -70,25 +70,24 @@ def mlp(outputs: int, inputs: int = OBSERVATIONS, hidden: tuple[int, int] = HIDD
     return nn.Sequential(nn.Linear(inputs, first), nn.ELU(), nn.Linear(first, second), nn.ELU(), nn.Linear(second, outputs))
 
 
-class HalfConvolution(nn.Conv2d):
-    """Rounds its factors as the trainer does, or else some ReLUs would fall on the other side. Its gradient is not rounded."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        inputs, weight = (t + (t.half() - t).detach() for t in (x, self.weight))
-        return nn.functional.conv2d(inputs, weight, self.bias, self.stride)
+def with_half_factors(layer: nn.Conv2d, inputs: tuple[Tensor], _: Tensor) -> Tensor:
+    """Rounds as the trainer does, or else some ReLUs would fall on the other side. The gradient is not rounded."""
+    x, weight = (t + (t.half() - t).detach() for t in (inputs[0], layer.weight))
+    return nn.functional.conv2d(x, weight, layer.bias, layer.stride)
 
 
 def encoder_of(convolutions: list[tuple[int, int, int]]) -> nn.Sequential:
     encoder, channels = nn.Sequential(), IMAGE[0]
     for outputs, kernel, stride in convolutions:
-        layer = HalfConvolution(channels, outputs, kernel, stride)
+        layer = nn.Conv2d(channels, outputs, kernel, stride)
+        layer.register_forward_hook(with_half_factors)
         nn.init.kaiming_uniform_(layer.weight)  # so that the features depend more on the image than on the biases
         encoder, channels = encoder.extend([layer, nn.ReLU()]), outputs
     return encoder.append(nn.Flatten())
 
 
 def noise_images() -> Tensor:
-    """A hash of each pixel's index, which update_test.go repeats, so that no image is stored."""
+    """A hash of each pixel's index, which camera_test.go repeats, so that no image is stored."""
     x = np.arange((SAMPLES + ENVS) * math.prod(IMAGE), dtype=np.uint32) * np.uint32(2654435761)
     x = (x ^ x >> 15) * np.uint32(2246822519)
     return torch.from_numpy((x >> 24) / 128 - 1).view(-1, *IMAGE)
