@@ -30,7 +30,7 @@ release = simbench-$(or $(if $(revision),$(shell git describe --tags --always --
 .PHONY: build run install dist test lanes lint bench reference external-reference learn-reference sanitize
 
 build:
-	go build -ldflags='$(stamp)' -o bin/simbench .
+	go build -buildvcs=auto -ldflags='$(stamp)' -o bin/simbench .
 
 run: build
 	bin/simbench
@@ -42,7 +42,7 @@ install: build
 # The archive is laid out as make install lays out a prefix.
 dist:
 	rm -rf build/dist
-	go build -trimpath -ldflags='-s -w $(stamp)' -o build/dist/$(release)/bin/simbench .
+	go build -buildvcs=auto -trimpath -ldflags='-s -w $(stamp)' -o build/dist/$(release)/bin/simbench .
 	$(call completions,build/dist/$(release))
 	cp -r README.md CHANGELOG.md $(wildcard LICENSE*) docs build/dist/$(release)
 	tar -czf build/dist/$(release).tar.gz --owner=0 --group=0 --sort=name -C build/dist $(release)
@@ -50,7 +50,7 @@ dist:
 
 # completions writes each shell's script under a prefix that has the binary.
 define completions
-	cd "$(1)" && mkdir -p share/bash-completion/completions share/zsh/site-functions share/fish/vendor_completions.d && \
+	@cd "$(1)" && mkdir -p share/bash-completion/completions share/zsh/site-functions share/fish/vendor_completions.d && \
 		bin/simbench completion bash > share/bash-completion/completions/simbench && \
 		bin/simbench completion zsh > share/zsh/site-functions/_simbench && \
 		bin/simbench completion fish > share/fish/vendor_completions.d/simbench.fish
