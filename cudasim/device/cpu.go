@@ -118,7 +118,7 @@ type cpuModule struct {
 
 func (c *cpu) load(path string) (module, error) {
 	defer span.Begin("libdl", "dlopen").End()
-	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+	library, err := dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	return cpuModule{library, c}, err
 }
 

@@ -35,7 +35,7 @@ type libcuda struct {
 
 var loadDriver = sync.OnceValues(func() (driver, error) {
 	opening := span.Begin("libcuda", "dlopen")
-	library, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW|purego.RTLD_GLOBAL)
+	library, err := dlopen("libcuda.so.1", purego.RTLD_NOW|purego.RTLD_GLOBAL)
 	opening.End()
 	if err != nil {
 		if !strings.HasPrefix(err.Error(), "libcuda.so.1: cannot open") {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/ebitengine/purego"
@@ -70,11 +71,18 @@ func (l toolkitLibrary) newerThanDriver(path string, major, cuda int) error {
 func (l toolkitLibrary) open(paths ...string) (library uintptr, err error) {
 	defer span.Begin("lib"+l.name, "dlopen").End()
 	for _, path := range paths {
-		if library, err = purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
+		if library, err = dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL); err != nil {
 			return 0, unavailable{fmt.Errorf("%s cannot be loaded (%w); reinstall it", l.title, err)}
 		}
 	}
 	return library, nil
+}
+
+// dlopen stays on one thread, since the loader keeps the reason for a failure there.
+func dlopen(path string, mode int) (uintptr, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return purego.Dlopen(path, mode)
 }
 
 // majorVersion reads a library's version from its real name, such as libnvrtc.so.13.0.88. It is 0 if that has none.
