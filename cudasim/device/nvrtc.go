@@ -54,7 +54,7 @@ func (n NVRTC) name() string {
 func (n NVRTC) flags() []string {
 	flags := []string{
 		fmt.Sprintf("--gpu-architecture=sm_%d", n.architecture), "--std=c++17", "--device-as-default-execution-space",
-		"--use_fast_math", "--generate-line-info", "--ptxas-options=-v",
+		"--use_fast_math", "--ptxas-options=-v",
 	}
 	if n.exactProducts {
 		flags = append(flags, "--define-macro=EXACT_PRODUCTS")
@@ -114,6 +114,22 @@ func (n NVRTC) open() (*nvrtcLibrary, error) {
 	return l, nil
 }
 
+// versionFlags are those that only some versions take.
+func (l *nvrtcLibrary) versionFlags() (flags []string) {
+	var major, minor int32
+	l.version(&major, &minor) // fails only for null pointers
+	version := major*100 + minor
+	// With line information 12.0 overflows its stack on these kernels.
+	if version >= 1201 {
+		flags = append(flags, "--generate-line-info")
+	}
+	// From 12.9 on NVRTC has a cache of its own, which would make a cold start look warm.
+	if version >= 1209 {
+		flags = append(flags, "--no-cache")
+	}
+	return flags
+}
+
 // Compile returns the program's machine code, and a log with each kernel's registers and spills.
 func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
 	l, err := n.open()
@@ -126,13 +142,8 @@ func (n NVRTC) Compile(program Program) (cubin []byte, log string, err error) {
 			names, texts = append(names, cString(name)), append(texts, cString(text))
 		}
 	}
-	for _, flag := range n.flags() {
+	for _, flag := range append(n.flags(), l.versionFlags()...) {
 		flags = append(flags, cString(flag))
-	}
-	// From 12.9 on NVRTC has a cache of its own, which would make a cold start look warm.
-	var major, minor int32
-	if l.version(&major, &minor) == 0 && major*100+minor >= 1209 {
-		flags = append(flags, cString("--no-cache"))
 	}
 	var unit handle
 	if result := l.create(&unit, program.Files[program.Main], program.Main, int32(len(names)), texts, names); result != 0 {
