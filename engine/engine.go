@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/engine/evidence"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
@@ -117,7 +118,7 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 	if result, err = j.run(ctx, events); result != nil && parent().WantsResult {
 		events.post(concluded{result})
 	}
-	if errors.Is(err, device.ErrUnavailable) {
+	if _, inKernel := errors.AsType[tasks.KernelError](err); inKernel || errors.Is(err, device.ErrUnavailable) {
 		err = InputError{err}
 	}
 	return result, err

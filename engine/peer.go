@@ -30,6 +30,8 @@ type peerJob struct {
 func planPeer(spec presets.Spec, backend string) (j peerJob, err error) {
 	j = peerJob{spec: spec, backend: backend}
 	switch {
+	case spec.HasTaskFolder():
+		err = errors.New("it cannot run a task's folder")
 	case spec.Workflow != presets.Testspeed:
 		j.program, err = external.FindIsaacLab(spec.IsaacLab)
 	case backend == presets.MuJoCoWarp:

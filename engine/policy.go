@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -31,7 +32,7 @@ func resolvePolicy(spec presets.Spec, selection presets.Selection) (p policySetu
 	if p.taskSetup, err = resolveTask(spec, selection); err != nil {
 		return p, err
 	}
-	if p.recipe, err = learn.FindRecipe(spec.RLLibrary, p.task.ID); err != nil {
+	if p.recipe, err = recipeOf(p.task, spec.RLLibrary); err != nil {
 		return p, err
 	}
 	if err := p.overrideRecipe(); err != nil {
@@ -59,6 +60,23 @@ func resolvePolicy(spec presets.Spec, selection presets.Selection) (p policySetu
 		return p, fmt.Errorf("%s: %w", p.checkpointPath, err)
 	}
 	return p, p.recipe.Fits(shape)
+}
+
+func recipeOf(task tasks.Task, library string) (learn.Recipe, error) {
+	if !task.IsCustom() {
+		return learn.FindRecipe(library, task.ID)
+	}
+	recipe, err := learn.DefaultRecipe(library, task.HasCamera())
+	if err != nil {
+		return recipe, err
+	}
+	recipe.Experiment = task.ID
+	for _, key := range slices.Sorted(maps.Keys(task.Agent)) {
+		if recipe, err = recipe.With(key, strings.ReplaceAll(fmt.Sprint(task.Agent[key]), " ", ",")); err != nil {
+			return recipe, fmt.Errorf("[agent] in the task.toml of %s: %w", task.ID, err)
+		}
+	}
+	return recipe, nil
 }
 
 func (p *policySetup) overrideRecipe() (err error) {

@@ -27,7 +27,7 @@ type seriesStore struct {
 }
 
 func openSeriesStore(j seriesJob) (*seriesStore, error) {
-	// A rebuilt binary or an edited model, robot or replay makes it another series.
+	// A rebuilt binary or an edited task, model, robot or replay makes it another series.
 	identity := fmt.Sprintf("%q", j.spec.Args())
 	for _, s := range j.sides {
 		info, err := os.Stat(s.binary)
@@ -35,9 +35,9 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 			return nil, err
 		}
 		identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		if selection, _ := s.spec.Select(); selection.Robot != "" {
+		if selection, _ := s.spec.Select(); selection.Robot != "" || s.spec.HasTaskFolder() {
 			if setup, err := resolveTask(s.spec, selection); err == nil { // the run reports a fault
-				identity += setup.scene.Model.Hash
+				identity += setup.scene.Model.Hash + setup.task.Hash()
 			}
 		}
 	}

@@ -23,11 +23,24 @@ type TaskInfo struct {
 	HasCamera   bool
 }
 
-// Tasks lists the tasks.
+func infoOf(t tasks.Task) TaskInfo {
+	return TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames(), slices.Sorted(maps.Keys(t.Settings)), t.HasCamera()}
+}
+
+// FindTask describes what --task names: a built-in task or a folder.
+func FindTask(name string) (TaskInfo, error) {
+	t, err := tasks.Find(name)
+	if err != nil {
+		return TaskInfo{}, err
+	}
+	return infoOf(t), nil
+}
+
+// Tasks lists the built-in tasks.
 func Tasks() []TaskInfo {
 	var infos []TaskInfo
 	for _, t := range tasks.All() {
-		infos = append(infos, TaskInfo{t.ID, t.Summary, t.DefaultEnvs(), t.PresetNames(), slices.Sorted(maps.Keys(t.Settings)), t.HasCamera()})
+		infos = append(infos, infoOf(t))
 	}
 	return infos
 }
@@ -101,6 +114,9 @@ func (t taskSetup) describe(extra output.Extra) {
 		}
 	}
 	extra.Set("settings", strings.Join(pairs, " "))
+	if t.task.IsCustom() {
+		extra.Set("task_hash", t.task.Hash())
+	}
 	if t.task.TakesRobotFile {
 		extra.Set("robot", t.task.RobotName())
 	}

@@ -214,7 +214,7 @@ func (t *training) takeEpisodes(episodes learn.Episodes) learn.Episodes {
 	const judged = 8
 	t.best = slices.Sorted(slices.Values(append(t.best, reward)))
 	t.best = t.best[max(0, len(t.best)-judged):]
-	if t.passTime == 0 && len(t.best) == judged && stat.Mean(t.best, nil) >= t.task.PassMark {
+	if t.task.PassMark != 0 && t.passTime == 0 && len(t.best) == judged && stat.Mean(t.best, nil) >= t.task.PassMark {
 		t.passTime, t.passIteration = t.iterations.total, t.iteration
 	}
 	return episodes
@@ -229,7 +229,7 @@ func (t *training) describeLearning(b *output.Benchmark) {
 	}
 	passed := t.passTime > 0
 	b.Extra.SetAll(map[string]any{
-		"pass_mark": t.task.PassMark, "resumed_from": t.checkpointPath, "run_directory": t.directory.path,
+		"pass_mark": profiles.Reading{Value: t.task.PassMark, Taken: t.task.PassMark != 0}, "resumed_from": t.checkpointPath, "run_directory": t.directory.path,
 		"time_to_pass_s": profiles.Reading{Value: t.passTime.Seconds(), Taken: passed},
 		"pass_iteration": profiles.Reading{Value: float64(t.passIteration), Taken: passed},
 	})

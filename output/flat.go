@@ -125,7 +125,7 @@ func (b *Benchmark) flattenInfo(p *flatPhase) {
 	p.note(extraPrefix+"physics_backend", b.Run.Config.Physics)
 	p.note(extraPrefix+"seed", b.Run.Seed)
 	for _, key := range append([]string{
-		"model_hash", "robot", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings",
+		"model_hash", "task_hash", "robot", "settings", "rl_library", "agent", "time_to_pass_s", "device", "window_s", "cache", "evidence", "command", "reason", "warnings",
 	}, renderingFields...) {
 		if value, present := b.Extra[extraPrefix+key]; present {
 			p.note(extraPrefix+key, value)

@@ -144,7 +144,9 @@ func (b *Benchmark) policyDetails(out *lines) {
 		if seconds := b.Extra.Number("time_to_pass_s"); seconds > 0 {
 			passed = fmt.Sprintf("reached in %s, at iteration %g", Seconds(seconds), b.Extra.Number("pass_iteration"))
 		}
-		out.row(fmt.Sprintf("pass mark (reward %g)", b.Extra.Number("pass_mark")), "%s", passed)
+		if mark := b.Extra.Number("pass_mark"); mark != 0 {
+			out.row(fmt.Sprintf("pass mark (reward %g)", mark), "%s", passed)
+		}
 		if b.Convergence.Passed {
 			out.row("success", "converged, with a mean of %.4f at the end", b.Convergence.TailMean)
 		}

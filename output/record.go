@@ -183,7 +183,7 @@ func (r *Record) readOurs(keys node) {
 		r.Metrics[TimeToPass] = seconds
 	}
 	r.setWork("model", ours("model_hash"))
-	for _, field := range append([]string{"robot", "cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "peer_flags"}, renderingFields...) {
+	for _, field := range append([]string{"task_hash", "robot", "cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "peer_flags"}, renderingFields...) {
 		r.setWork(field, ours(field))
 	}
 	for key, prefix := range map[string]string{"settings": "env.", "agent": "agent."} {

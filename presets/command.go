@@ -135,9 +135,9 @@ func Start(workflow Workflow, preset string, flags []Setting, arguments []string
 }
 
 // NeedsReview reports whether a spec that came from a file should be read before it runs: it
-// names a program, replaces a file, or passes unchecked text to another simulator.
+// names a program or a kernel, replaces a file, or passes unchecked text to another simulator.
 func (s *Spec) NeedsReview() bool {
 	candidate, binary, _ := s.CandidateRun()
 	unchecked := slices.ContainsFunc(candidate.Overrides, func(argument string) bool { return !selectsByName(argument) })
-	return binary+s.IsaacLab+s.Record+s.Trace != "" || eitherSideOnPeer(s) && (unchecked || s.Checkpoint != "" || len(s.PassedOn())+len(candidate.PassedOn()) > 0)
+	return s.HasTaskFolder() || binary+s.IsaacLab+s.Record+s.Trace != "" || eitherSideOnPeer(s) && (unchecked || s.Checkpoint != "" || len(s.PassedOn())+len(candidate.PassedOn()) > 0)
 }

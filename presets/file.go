@@ -60,6 +60,9 @@ func (s *Spec) Encode() ([]byte, error) {
 // any folder.
 func (s *Spec) Anchored() Spec {
 	anchored := *s
+	if absolute, err := filepath.Abs(s.Task); err == nil && s.HasTaskFolder() {
+		anchored.Task = absolute
+	}
 	for _, option := range Options(s.Workflow) {
 		if len(option.Browse) == 0 || option.Browse[0] == Folder {
 			continue

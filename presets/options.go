@@ -59,8 +59,8 @@ func init() {
 func subjectOptions() []Option {
 	return []Option{
 		{
-			Name: "task", Type: "ID", Label: "Task", workflows: onTasks,
-			Help:   "the task to run, such as Isaac-Cartpole-Direct",
+			Name: "task", Type: "ID", Label: "Task", Browse: []string{Folder}, workflows: onTasks,
+			Help:   "the task to run, such as Isaac-Cartpole-Direct, or the folder of your own",
 			Caveat: "One task's rate does not predict another's.",
 			Value:  text(func(s *Spec) *string { return &s.Task }),
 		},

@@ -36,10 +36,12 @@ func (c Selection) checkRenderer() error {
 		Renderer, strings.Join(builtinBackends, ", "), strings.Join(peerRenderers, ", "), strings.Join(peerBackends, ", "))
 }
 
-func mayHaveCamera(s *Spec) bool { return onPeer(s) || strings.Contains(s.Task, "Camera") }
-func films(s *Spec) bool         { return s.Video }
-func renders(s *Spec) bool       { return s.Function == RenderFunction }
-func rendersOurs(s *Spec) bool   { return renders(s) && onBuiltin(s) }
+func mayHaveCamera(s *Spec) bool {
+	return onPeer(s) || s.HasTaskFolder() || strings.Contains(s.Task, "Camera")
+}
+func films(s *Spec) bool       { return s.Video }
+func renders(s *Spec) bool     { return s.Function == RenderFunction }
+func rendersOurs(s *Spec) bool { return renders(s) && onBuiltin(s) }
 
 func cameraOptions() []Option {
 	return []Option{

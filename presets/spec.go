@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -144,6 +146,12 @@ type Spec struct {
 
 // Subject is the task, the component or the model.
 func (s *Spec) Subject() string { return cmp.Or(s.Task, s.Component, s.Model) }
+
+// HasTaskFolder reports whether Task names the folder of a custom task.
+func (s *Spec) HasTaskFolder() bool {
+	_, err := os.Stat(filepath.Join(s.Task, "task.toml"))
+	return s.Task != "" && err == nil
+}
 
 // Steps is the measured steps of a run that has no Duration.
 func (s *Spec) Steps() int {

@@ -197,7 +197,7 @@ func (c *Checkpoint) decodeRecipe(ours torch.Dict) error {
 		return nil
 	}
 	c.Task = as[string](ours.Get("task"))
-	recipe, err := FindRecipe(as[string](ours.Get("rl_library")), c.Task)
+	recipe, err := DefaultRecipe(as[string](ours.Get("rl_library")), false) // the file has every setting
 	for _, item := range as[torch.Dict](ours.Get("agent")) {
 		if err == nil {
 			err = recipe.set(as[string](item.Key), as[string](item.Value))

@@ -116,6 +116,15 @@ func FindRecipe(library, task string) (Recipe, error) {
 	return r, errors.Join(meta.PrimitiveDecode(file.Algorithm, &r), meta.PrimitiveDecode(settings, &r), r.Check())
 }
 
+// DefaultRecipe returns where a task without a recipe starts from: the cart-pole's, or for one that
+// sees, that of the cart-pole with a camera.
+func DefaultRecipe(library string, sees bool) (Recipe, error) {
+	if sees {
+		return FindRecipe(library, "Isaac-Cartpole-Camera-Direct")
+	}
+	return FindRecipe(library, "Isaac-Cartpole-Direct")
+}
+
 // Settings lists every key with its value as With takes it, in the order of the fields. It leaves
 // out the empty lists of a recipe without images.
 func (r Recipe) Settings() (settings [][2]string) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/simbench/simbench/cudasim/internal/spelling"
 )
 
 // attributes reads one element. Each method leaves its target alone when the attribute is absent,
@@ -203,7 +203,7 @@ func (a *attributes) softness(ref, imp string, into *Softness) {
 func (a *attributes) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(a.element.attrs)) {
 		if a.err == nil && !a.ignoresRest && !slices.Contains(a.known, name) {
-			a.fail("unknown attribute %s%s", name, suggestion(name, a.known))
+			a.fail("unknown attribute %s%s", name, spelling.Hint(name, a.known))
 		}
 	}
 	return a.err
@@ -219,19 +219,6 @@ func (a *attributes) leaf() {
 func (a *attributes) finishLeaf() error {
 	a.leaf()
 	return a.finish()
-}
-
-func suggestion(name string, known []string) string {
-	best, bestDistance := "", 3
-	for _, candidate := range known {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(name), candidate); distance < bestDistance {
-			best, bestDistance = candidate, distance
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (did you mean %s?)", best)
 }
 
 func (e *element) refuseIn(parent *element) {

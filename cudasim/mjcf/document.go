@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+
+	"github.com/simbench/simbench/cudasim/internal/spelling"
 )
 
 // loader is what all the documents of one model share.
@@ -103,7 +105,7 @@ func (d *document) sortSections() error {
 	for _, e := range d.root.children {
 		switch {
 		case !slices.Contains(known, e.tag):
-			return e.source.Errorf("unknown section <%s>%s", e.tag, suggestion(e.tag, known))
+			return e.source.Errorf("unknown section <%s>%s", e.tag, spelling.Hint(e.tag, known))
 		case e.tag == "worldbody":
 			d.world.children = append(d.world.children, e.children...)
 		case slices.Contains(listSections, e.tag):

@@ -76,6 +76,7 @@ type Env struct {
 	device      *device.Device
 	scope       *device.Scope
 	camera      *render.Renderer // or nil
+	trial       *trial           // of a custom task, until it has passed
 	clocks      device.Buffer[clock]
 	gaits       device.Buffer[gait]
 	finished    device.Buffer[float32] // see gaitArgs
@@ -151,7 +152,16 @@ func (e *Env) build(ctx context.Context, d *device.Device, config Config) error 
 			return err
 		}
 	}
-	e.bind(e.scope.Load(ctx, b.program), args, config.Split)
+	module := e.scope.Load(ctx, b.program)
+	if e.Task.IsCustom() {
+		if err := e.scope.Err(); err != nil {
+			return e.Task.folder.explain(err, e.Task.Kernel)
+		}
+		if e.trial, err = e.newTrial(b, module, config); err != nil {
+			return err
+		}
+	}
+	e.bind(module, args, config.Split)
 	return e.scope.Err()
 }
 
@@ -195,6 +205,12 @@ func (e *Env) bind(module device.Module, args *envArgs, split bool) {
 // Reset starts a new episode in every environment.
 func (e *Env) Reset() error {
 	defer span.Begin("cudasim.tasks", "Reset").End()
+	if e.trial != nil {
+		if err := e.trial.run(); err != nil {
+			return err
+		}
+		e.trial = nil
+	}
 	e.Revision++
 	if err := e.reset.Run(); err != nil || e.camera == nil {
 		return err

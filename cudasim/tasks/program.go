@@ -1,7 +1,8 @@
 package tasks
 
 import (
-	"maps"
+	"cmp"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -13,7 +14,10 @@ import (
 	"github.com/simbench/simbench/profiles/span"
 )
 
-// actuatedJoint is the joint that one action drives.
+// The files of a program that differ from task to task.
+const settingsHeader, taskKernel = "task.h", "task_kernel.cuh"
+
+// actuatedJoint is the joint that one action drives. It is all zeros for a tendon or a site.
 type actuatedJoint struct {
 	Qpos, Dof    int
 	Lower, Upper float64
@@ -42,7 +46,11 @@ func (t Task) program(plan *physics.Plan, layout *sensors.Layout, split bool) (d
 	if split {
 		main = "split.cu"
 	}
-	program, err := plan.Program(t.ID, main, files)
+	trees := []fs.FS{kernels}
+	if !t.IsCustom() {
+		trees = append(trees, builtinFiles)
+	}
+	program, err := plan.Program(t.ID, main, trees...)
 	if err != nil {
 		return program, err
 	}
@@ -57,27 +65,30 @@ func (t Task) program(plan *physics.Plan, layout *sensors.Layout, split bool) (d
 	device.Declare[gaitArgs](&h)
 	device.Declare[envArgs](&h)
 	device.Declare[splitArgs](&h)
-	program.Files["task.h"] = h.String()
-	program.Files["task_kernel.cuh"] = program.Files[t.Kernel]
-	return program, layout.AddTo(program)
+	program.Files[settingsHeader], program.Files[taskKernel] = h.String(), program.Files[t.Kernel]
+	if err := layout.AddTo(program); err != nil || !t.IsCustom() {
+		return program, err
+	}
+	return program, t.folder.addKernels(program, t.Kernel)
 }
 
 func constantName(key string) string { return strings.ToUpper(strings.ReplaceAll(key, ".", "_")) }
 
 func (t Task) writeSettings(h *device.Header) {
-	for _, key := range slices.Sorted(maps.Keys(t.Settings)) {
+	for _, key := range sortedKeys(t.Settings) {
 		// The number of environments and the camera stay out, so that all sizes share one compiled kernel.
 		if key != "scene.num_envs" && !isCameraSetting(key) {
 			h.Constant(constantName(key), t.Settings[key])
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(t.Constants)) {
+	for _, key := range sortedKeys(t.Constants) {
 		h.Constant(constantName(key), t.Constants[key])
 	}
 	h.Constant("CONTROL_PERIOD", t.controlPeriod())
 	h.Constant("EPISODE_STEPS", t.EpisodeSteps())
 	h.Constant("OBSERVATIONS", t.Observations)
 	h.Constant("MEMORY", t.Memory)
+	h.Constant("IS_CUSTOM", t.IsCustom())
 }
 
 func writeRobot(h *device.Header, model *mjcf.Model) {
@@ -85,10 +96,12 @@ func writeRobot(h *device.Header, model *mjcf.Model) {
 	for _, a := range model.Actuators {
 		strongest = max(strongest, math.Abs(a.Gear[0]))
 	}
-	var actuated []actuatedJoint
-	for _, a := range model.Actuators {
-		j := model.Joints[a.Target]
-		actuated = append(actuated, actuatedJoint{j.FirstQpos, j.FirstDof, j.Limit.Range[0], j.Limit.Range[1], a.Gear[0] / strongest})
+	actuated := make([]actuatedJoint, len(model.Actuators))
+	for i, a := range model.Actuators {
+		if a.Transmission == mjcf.OnJoint {
+			j := model.Joints[a.Target]
+			actuated[i] = actuatedJoint{j.FirstQpos, j.FirstDof, j.Limit.Range[0], j.Limit.Range[1], a.Gear[0] / cmp.Or(strongest, 1)}
+		}
 	}
 	var start []startCoordinate
 	for _, q := range append(slices.Clip(model.Keyframes), model.Rest())[0].Qpos {

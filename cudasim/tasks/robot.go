@@ -58,10 +58,7 @@ func (t Task) Compile() (*Scene, error) {
 	if t.PhysicsSteps() > maxPhysicsSteps {
 		return nil, fmt.Errorf("decimation x sim.substeps is %d, and the limit is %d", t.PhysicsSteps(), maxPhysicsSteps)
 	}
-	model, err := mjcf.CompileFS(files, path.Join("builtin", t.Robot))
-	if t.robotFile != "" && err == nil {
-		model, err = t.substitute(model)
-	}
+	model, err := t.compileRobot()
 	if armature, applies := t.Settings["armature"].(float64); applies && err == nil {
 		err = model.SetArmature(armature)
 	}
@@ -78,6 +75,26 @@ func (t Task) Compile() (*Scene, error) {
 		scene.spawns = t.layGround(model)
 	}
 	return scene, nil
+}
+
+func (t Task) compileRobot() (*mjcf.Model, error) {
+	if t.IsCustom() {
+		return t.folder.compileRobot(t.Robot)
+	}
+	model, err := mjcf.CompileFS(builtinFiles, path.Join("builtin", t.Robot))
+	if t.robotFile != "" && err == nil {
+		return t.substitute(model)
+	}
+	return model, err
+}
+
+func refuseMocap(robot *mjcf.Model) error {
+	for _, body := range robot.Bodies {
+		if body.Mocap >= 0 {
+			return body.Source.Errorf("a task does not support mocap bodies")
+		}
+	}
+	return nil
 }
 
 // setSelfCollision leaves each geom of the robot accepting the ground's contacts.
@@ -172,10 +189,8 @@ func (t Task) checkShapes(robot *mjcf.Model) error {
 			return geom.Source.Errorf("this geom is no part of the robot; %s lays its own ground, so give the robot's file and not a scene", t.ID)
 		}
 	}
-	for _, body := range robot.Bodies {
-		if body.Mocap >= 0 {
-			return body.Source.Errorf("%s does not support mocap bodies", t.ID)
-		}
+	if err := refuseMocap(robot); err != nil {
+		return err
 	}
 	for _, name := range t.ContactBodies {
 		body := robot.BodyNamed(name)

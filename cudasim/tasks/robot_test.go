@@ -19,7 +19,7 @@ func withRobot(t *testing.T, id, file string) Task {
 
 // editedRobot writes the built-in robot without its ground, and with pairs of old and new texts replaced.
 func editedRobot(t *testing.T, edits ...string) string {
-	text, err := files.ReadFile("builtin/g1.xml")
+	text, err := builtinFiles.ReadFile("builtin/g1.xml")
 	simtest.Must(t, err)
 	bare, _, _ := strings.Cut(strings.Replace(string(text), `type="plane"`, `type="plane" contype="0" conaffinity="0"`, 1), "<actuator>")
 	file := filepath.Join(t.TempDir(), "robot.xml")

@@ -1,6 +1,7 @@
 // Package tasks runs reinforcement-learning environments on the physics engine.
 //
-// A task is three files in builtin: a TOML preset, the robot and the kernel that it names.
+// A task is three files: a TOML definition, and the robot and the kernel that it names. The
+// built-in ones are in builtin, and [Load] reads a custom one from a folder.
 package tasks
 
 import (
@@ -9,6 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"math"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -22,8 +24,12 @@ import (
 	"github.com/simbench/simbench/profiles/span"
 )
 
-//go:embed builtin kernels
-var files embed.FS
+var (
+	//go:embed builtin
+	builtinFiles embed.FS
+	//go:embed kernels
+	kernels embed.FS
+)
 
 // maxCount bounds the settings that count things.
 const maxCount = 1 << 24
@@ -50,7 +56,7 @@ type Task struct {
 	JointGroups map[string][]string `toml:"joint_groups"`
 	// FastContacts replaces the plan's guess of the contacts to keep in shared memory, for the built-in robot.
 	FastContacts int `toml:"fast_contacts"`
-	// PassMark is the reward that Isaac Lab's training tests demand.
+	// PassMark is the reward that Isaac Lab's training tests demand. Zero is none.
 	PassMark float64 `toml:"pass_mark"`
 	// Constants reach the kernel as Settings do, but are part of what the task is.
 	Constants map[string]float64
@@ -60,22 +66,25 @@ type Task struct {
 	Ranges map[string][2]float64
 	// Presets are named groups of settings.
 	Presets map[string]map[string]any
+	// Agent holds a custom task's changes to the default recipe.
+	Agent map[string]any
 	// Solver replaces the robot's own.
 	Solver mjcf.Solver `toml:"-"`
 
 	robotFile string
+	folder    *folder // of a custom task
 }
 
 func (t *Task) decode(name string) {
 	// The files are part of the binary, so a fault here is a bug, which any test will meet.
-	if meta, err := toml.DecodeFS(files, path.Join("builtin", name), t); err != nil || len(meta.Undecoded()) > 0 {
+	if meta, err := toml.DecodeFS(builtinFiles, path.Join("builtin", name), t); err != nil || len(meta.Undecoded()) > 0 {
 		panic(fmt.Sprint(name, ": ", err, meta.Undecoded()))
 	}
 }
 
 var registry = sync.OnceValue(func() []Task {
 	defer span.Begin("cudasim.tasks", "registry").End()
-	paths, _ := fs.Glob(files, "builtin/*.toml")
+	paths, _ := fs.Glob(builtinFiles, "builtin/*.toml")
 	all := make([]Task, len(paths))
 	for i, file := range paths {
 		if all[i].decode(path.Base(file)); all[i].Base != "" {
@@ -94,7 +103,7 @@ var registry = sync.OnceValue(func() []Task {
 // All lists the built-in tasks.
 func All() []Task { return slices.Clone(registry()) }
 
-// Find returns the task with this id.
+// Find returns the built-in task with this id, or else loads the folder of this name.
 func Find(id string) (Task, error) {
 	var ids []string
 	for _, t := range registry() {
@@ -103,11 +112,14 @@ func Find(id string) (Task, error) {
 		}
 		ids = append(ids, t.ID)
 	}
-	return Task{}, fmt.Errorf("unknown task %q; the tasks are %s", id, strings.Join(ids, ", "))
+	if info, err := os.Stat(id); err == nil && info.IsDir() {
+		return Load(id)
+	}
+	return Task{}, fmt.Errorf("unknown task %q; the tasks are %s, and any folder with a %s", id, strings.Join(ids, ", "), definitionFile)
 }
 
 // PresetNames lists the task's presets.
-func (t Task) PresetNames() []string { return slices.Sorted(maps.Keys(t.Presets)) }
+func (t Task) PresetNames() []string { return sortedKeys(t.Presets) }
 
 // WithPreset applies a named group of settings.
 func (t Task) WithPreset(name string) (Task, error) {
@@ -166,7 +178,7 @@ func (t Task) With(key, text string) (Task, error) {
 			valid, wanted = valid && number >= 1e-9, "a positive number of seconds"
 		}
 	default:
-		return t, fmt.Errorf("%s has no setting %q; it has %s", t.ID, key, listOrNone(slices.Sorted(maps.Keys(t.Settings))))
+		return t, fmt.Errorf("%s has no setting %q; it has %s", t.ID, key, listOrNone(sortedKeys(t.Settings)))
 	}
 	if !valid {
 		return t, fmt.Errorf("the setting %s must be %s, not %q", key, wanted, text)

@@ -41,7 +41,7 @@ type rewardTerm struct{ Weight float64 }
 
 const rewardTag = "Episode_Reward/"
 
-func (t Task) followsCommands() bool { return t.Settings["commands.period_s"] != nil }
+func (t Task) followsCommands() bool { return !t.IsCustom() && t.Settings["commands.period_s"] != nil }
 
 // terrain describes level ground as a single tile.
 func (t Task) terrain() (config terrain.Config, rough bool) {

@@ -16,7 +16,7 @@ import (
 // env.decimation. Presets covers all of those.
 func Variable() []string {
 	return slices.Concat([]string{
-		"task", "robot", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "presets", "rl_library", "device",
+		"task", "task_hash", "robot", "model", "num_envs", "warmup_steps", "window", "measurement_mode", "presets", "rl_library", "device",
 		"cache", "keyframe", "noise_std", "noise_rate", "replay", "override", "function", "solver", "peer_flags", "launch", "shape_checks",
 	}, output.RenderingFields(), output.ComponentFields())
 }
@@ -100,6 +100,8 @@ func varies(vary []string, field string) bool {
 		return slices.Contains(vary, "presets") || slices.Contains(vary, "rl_library") && strings.HasPrefix(field, "agent.")
 	case settingsBehind[field] != nil:
 		return slices.Contains(vary, "presets") || slices.ContainsFunc(vary, func(other string) bool { return slices.Contains(settingsBehind[field], other) })
+	case field == "task_hash":
+		return slices.Contains(vary, "task")
 	case field == "model":
 		return slices.Contains(vary, "robot")
 	case field == "presets":

@@ -39,7 +39,7 @@ func TestCommands(t *testing.T) {
 			env.Setenv("SIMBENCH_PYTHON", os.Getenv("SIMBENCH_PYTHON"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "find": find, "shape": shape},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"copy": copyFolder, "exits": exits, "find": find, "shape": shape},
 		// A condition is python, cuda, or the name of something in the shared folder.
 		Condition: func(condition string) (bool, error) {
 			if condition == "python" {
@@ -66,6 +66,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// copy FOLDER TO copies a folder of the repository.
+func copyFolder(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(filepath.Join("..", "..", args[0]))))
 }
 
 // find VARIABLE PATTERN names the one file that matches. With ! there must be none.

@@ -99,8 +99,10 @@ func (c completer) ofTask(list func(engine.TaskInfo) []string) (words []string) 
 			chosen = setting.Text
 		}
 	}
-	for _, task := range engine.Tasks() {
-		if chosen == "" || chosen == task.ID {
+	if task, err := engine.FindTask(chosen); err == nil {
+		words = list(task)
+	} else if chosen == "" {
+		for _, task := range engine.Tasks() {
 			words = append(words, list(task)...)
 		}
 	}
@@ -111,7 +113,7 @@ func (c completer) ofTask(list func(engine.TaskInfo) []string) (words []string) 
 func (c completer) flag(option presets.Option) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		switch {
-		case option.Name == "task":
+		case option.Name == "task" && !strings.ContainsAny(typed, "./"):
 			var described []string
 			for _, task := range engine.Tasks() {
 				described = append(described, cobra.CompletionWithDesc(task.ID, task.Summary))

@@ -52,6 +52,25 @@ func TestASetUpSavedAsAPresetRunsHeadlessAndLoadsAgain(t *testing.T) {
 	term.await(`\(7 envs`)
 }
 
+func TestACustomTaskIsBrowsedToAndSavedByItsFullPath(t *testing.T) {
+	term := newTerminal(t, 100, 30)
+	term.must(os.CopyFS(term.path("mine"), os.DirFS("../../docs/pendulum")))
+	term.open("simbench").focus("Task")
+	term.press("C-f", "C-u")
+	term.answer("mine/")
+	term.await(`Environments +1024.*too weak`)
+	term.fill("Duration", "0.1")
+	term.press("C-s")
+	term.answer("mine")
+	term.await("Saved")
+	term.press("Enter")
+	term.await(`Completed`)
+	term.press("q")
+	term.awaitRestored()
+	term.shell("mkdir other; cd other; simbench --preset mine | grep envs,")
+	term.await(`Pendulum-Swingup \(1024 envs`)
+}
+
 func TestPatternsPickedFromAStartUpAreInTheNextBundle(t *testing.T) {
 	term := newTerminal(t, 120, 40).open("simbench")
 	term.press("Left", "Left", "Left")

@@ -105,10 +105,10 @@ func (f *form) offerChoices() {
 	task.Choices, task.open, size.Empty = nil, presets.IsPeer(f.text("physics")), "the task's"
 	taskPresets.Choices, taskPresets.open, candidate.Choices, candidate.open = []string{""}, true, []string{""}, true
 	for _, t := range f.tasks {
-		if task.Choices = append(task.Choices, t.ID); t.ID != task.text() || task.open {
-			continue
-		}
-		task.Help, size.Empty = t.Summary, strconv.Itoa(t.DefaultEnvs)
+		task.Choices = append(task.Choices, t.ID)
+	}
+	if t, err := engine.FindTask(f.spec.Task); err == nil && !task.open {
+		task.Help, size.Empty = widget.Safe(t.Summary), strconv.Itoa(t.DefaultEnvs)
 		for _, name := range t.Presets {
 			taskPresets.Choices, candidate.Choices = append(taskPresets.Choices, name), append(candidate.Choices, "presets="+name)
 		}
@@ -186,8 +186,10 @@ func (f *form) edited(row *field, before presets.Workflow) {
 	if row == f.workflow {
 		f.carryOver(before)
 	}
-	if i := slices.IndexFunc(f.tasks, func(t engine.TaskInfo) bool { return t.ID == row.text() }); row.Name == "task" && i >= 0 {
-		f.field("enable_cameras").input.Set(strconv.FormatBool(f.tasks[i].HasCamera))
+	if row.Name == "task" {
+		if t, err := engine.FindTask(expandHome(row.text())); err == nil {
+			f.field("enable_cameras").input.Set(strconv.FormatBool(t.HasCamera))
+		}
 	}
 	if rival, has := map[string]string{"duration": "num_steps", "num_steps": "duration"}[row.Name]; has && row.text() != "" {
 		f.field(rival).input.Set("")
@@ -317,10 +319,10 @@ func (f *form) update(msg tea.Msg) {
 		f.edited(row, before)
 	case isKey && row.takesText() && press.Type != tea.KeyPgUp && press.Type != tea.KeyPgDown:
 	case !f.list.Update(msg, len(f.rows)):
-	case row.Browse != nil:
-		f.browse()
 	case len(row.Choices) > 0:
 		row.turn(1)
 		f.edited(row, before)
+	case row.Browse != nil:
+		f.browse()
 	}
 }

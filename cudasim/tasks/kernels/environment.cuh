@@ -6,8 +6,9 @@
 //   reset(w, env, random)              writes all of w.qpos and w.qvel
 //   observe(w, env, wasReset, random)  fills env.observations; its random numbers are those of reset
 //
-// Each is called by the whole team, with a sync before and after. The preset's settings are
-// constants in capitals.
+// Each is called by the whole team, with a sync before and after. The task's settings are
+// constants in capitals. A custom task may leave parts unwritten: its act finds w.ctrl zero, and
+// its reset finds the robot at rest in the start pose.
 #pragma once
 #include "contact_sensor.cuh"
 #include "random.cuh"

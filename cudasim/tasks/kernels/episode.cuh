@@ -4,6 +4,7 @@
 
 FN void beginStep(World& w, const EnvArgs& args, int world) {
   loadState(w, args.physics, world);
+  if constexpr (IS_CUSTOM) each<NU>([&](Item i) { w.ctrl[i] = 0; });
   team::sync();
   task::act(w, Environment(args, world));
   team::sync();
@@ -19,12 +20,20 @@ FN void simulate(World& w, const EnvArgs& args, int world, int steps, bool endsS
   account(w, args.physics, world, tally);
 }
 
+FN void restAtStart(World& w) {
+  each<NQ>([&](Item i) { w.qpos[i] = start.qpos[i]; });
+  each<NV>([&](Item i) { w.qvel[i] = 0; });
+  each<NA>([&](Item i) { w.act[i] = 0; });
+  team::sync();
+}
+
 // Resets the world if asked, observes it, and stores it with its clock.
 FN void startNextStep(World& w, const EnvArgs& args, int world, Clock clock, bool reset) {
   Environment env(args, world);
   Random random(args.seed, RESETS, world, clock.ticks);
   if (reset) {
     team::sync();
+    if constexpr (IS_CUSTOM) restAtStart(w);
     task::reset(w, env, random);
     each<NV>([&](Item dof) { w.qacc[dof] = 0; });
     each<sensors::CONTACT_MEMORY>([&](Item i) { env.contactMemory[i] = 0; });
