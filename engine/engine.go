@@ -98,7 +98,7 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 	events := newMailbox(onEvent)
 	defer events.close()
 	if started := parent().StartedAt; started != 0 {
-		return nil, profileStartup(ctx, spec, started, events)
+		return nil, blameInput(profileStartup(ctx, spec, started, events))
 	}
 	j, err := plan(spec)
 	if err != nil {
@@ -118,10 +118,15 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 	if result, err = j.run(ctx, events); result != nil && parent().WantsResult {
 		events.post(concluded{result})
 	}
+	return result, blameInput(err)
+}
+
+// blameInput marks the faults of the input that show only once a device is open.
+func blameInput(err error) error {
 	if _, inKernel := errors.AsType[tasks.KernelError](err); inKernel || errors.Is(err, device.ErrUnavailable) {
-		err = InputError{err}
+		return InputError{err}
 	}
-	return result, err
+	return err
 }
 
 // Compare judges saved results: two files or folders.
