@@ -62,7 +62,7 @@ test:
 # The CPU runs a GPU's teams, lane by lane. MODELS=. takes every model.
 MODELS ?= ^(ant|crowd|rigged_implicit|terrain)$$
 lanes:
-	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu' ./cudasim/physics
+	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu|InPlace' ./cudasim/physics
 
 LINTED ?= ./...
 lint:

@@ -11,15 +11,18 @@ struct NoWorkspace {};
   FN void name##Body(const Args& args, Workspace& w, int item)
 
 #ifdef __CUDACC_RTC__
-// A block is one warp, so a slow world holds up no other warp's shared memory.
-constexpr int ITEMS_PER_BLOCK = WARP / TEAM;
+// A block is one warp or one team, so a slow world holds up no other warp's shared memory.
+constexpr int THREADS = WARPS * WARP, ITEMS_PER_BLOCK = THREADS / TEAM;
 
 // A multiprocessor holds only so many blocks, and a larger request would be ignored.
 constexpr int MOST_BLOCKS = __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100) ? 32 : __CUDA_ARCH__ >= 890 ? 24 : 16;
-constexpr int WANTED_BLOCKS = RESIDENT_WARPS < MOST_BLOCKS ? RESIDENT_WARPS : MOST_BLOCKS;
+constexpr int WANTED_BLOCKS = RESIDENT_WARPS < WARPS ? 1 : RESIDENT_WARPS / WARPS < MOST_BLOCKS ? RESIDENT_WARPS / WARPS : MOST_BLOCKS;
 
-// Any more would leave a multiprocessor under four warps, and some GPUs have little more.
-constexpr int MOST_SHARED_BYTES = 56 << 10;
+// The driver takes 1 KiB of this for each block.
+constexpr int MULTIPROCESSOR_BYTES = (__CUDA_ARCH__ == 800 ? 164 : __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100 ? 228 : __CUDA_ARCH__ < 800 ? 64 : 100) << 10;
+
+// Over 56 KiB a warp would leave the largest multiprocessor under four warps.
+constexpr int MOST_SHARED_BYTES = WARPS * (56 << 10) < MULTIPROCESSOR_BYTES - 2048 ? WARPS * (56 << 10) : MULTIPROCESSOR_BYTES - 2048;
 
 template <class Workspace>
 constexpr int BLOCK_BYTES = TEAM == 1 ? 0 : ITEMS_PER_BLOCK * int(sizeof(Workspace));
@@ -27,9 +30,7 @@ constexpr int BLOCK_BYTES = TEAM == 1 ? 0 : ITEMS_PER_BLOCK * int(sizeof(Workspa
 template <class Workspace>
 constexpr bool IS_POOLED = BLOCK_BYTES<Workspace> > MOST_SHARED_BYTES;
 
-// Registers are not held back for more blocks than shared memory admits. The driver takes 1 KiB of it for each.
-constexpr int MULTIPROCESSOR_BYTES = (__CUDA_ARCH__ == 800 ? 164 : __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100 ? 228 : 100) << 10;
-
+// Registers are not held back for more blocks than shared memory admits.
 template <class Workspace>
 constexpr int residentBlocks() {
   int admitted = MULTIPROCESSOR_BYTES / (BLOCK_BYTES<Workspace> + 1024);
@@ -38,7 +39,7 @@ constexpr int residentBlocks() {
 
 template <class Workspace, class Body>
 FN void runTeam(int items, Workspace* pool, Body body) {
-  int inBlock = TEAM == WARP ? 0 : threadIdx.x / TEAM;
+  int inBlock = TEAM >= WARP ? 0 : threadIdx.x / TEAM;
   int item = blockIdx.x * ITEMS_PER_BLOCK + inBlock;
   if (item >= items) return;
   if constexpr (TEAM == 1) {
@@ -56,10 +57,11 @@ FN void runTeam(int items, Workspace* pool, Body body) {
 
 // The shape is read by the host as launchShape.
 #define KERNEL_ENTRY(name, Args, Workspace)                                                                                           \
-  extern "C" __device__ const int name##Shape[] = {WARP, ITEMS_PER_BLOCK, residentBlocks<Workspace>(),                                \
+  extern "C" __device__ const int name##Shape[] = {THREADS, ITEMS_PER_BLOCK, residentBlocks<Workspace>(),                             \
                                                    IS_POOLED<Workspace> ? 0 : BLOCK_BYTES<Workspace>,                                 \
                                                    IS_POOLED<Workspace> ? BLOCK_BYTES<Workspace> : 0};                                \
-  extern "C" __global__ void __launch_bounds__(WARP, residentBlocks<Workspace>()) name(const Args args, int items, Workspace* pool) { \
+  extern "C" __global__ void __launch_bounds__(THREADS, residentBlocks<Workspace>())                                             \
+      name(const Args args, int items, Workspace* pool) {                                                                             \
     runTeam(items, pool, [&](Workspace& w, int item) __attribute__((always_inline)) { name##Body(args, w, item); });                  \
   }
 #else

@@ -1,8 +1,9 @@
 // A GPU's team on the CPU, so that its logic can be tested without a GPU.
 //
 // Each lane is a coroutine, which runs until the next exchange. Lanes take their turns in
-// ascending order for one item and in descending order for the next, so a missing sync shows as a
-// wrong result. The workspace starts as NaN. Lanes that reach different exchanges end the process.
+// ascending order for one item and in descending order for the next, and part of a team runs ahead
+// as far as it can, so a missing sync shows as a wrong result. The workspace starts as NaN. Lanes
+// that reach different exchanges end the process.
 #pragma once
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,12 @@
 #include <ucontext.h>
 
 namespace lanes {
-enum Meeting { SYNC, BALLOT, SHUFFLE, END };
+enum Purpose { SYNC, BALLOT, SHUFFLE, END };
+
+struct Meeting {
+  Purpose purpose;
+  int size;
+};
 
 struct Team {
   static constexpr long STACK_BYTES = 1 << 20;
@@ -19,9 +25,8 @@ struct Team {
   int lane;
   Place scheduler, places[TEAM];
   Meeting meetings[TEAM];
-  // A lane may offer its next value while others still read the last, so two sets take turns.
-  unsigned long long offers[2][TEAM];
-  int turn;
+  // A lane may offer its next value while others have yet to hear the last.
+  unsigned long long offers[TEAM], heard[TEAM], notices[WARPS];
   void (*body)(void*);
   void* closure;
   char stacks[TEAM][STACK_BYTES];
@@ -35,17 +40,29 @@ __attribute__((noinline)) inline void switchTo(void** to, void** from) {
   if (__builtin_setjmp(from) == 0) jump(to);
 }
 
-// Returns what all lanes have offered.
+// Returns what the meeting's lanes have offered.
 __attribute__((noinline)) inline const unsigned long long* meet(Meeting meeting, unsigned long long offer) {
   Team& t = *current;
-  int turn = t.turn;
-  t.meetings[t.lane] = meeting, t.offers[turn][t.lane] = offer;
+  t.meetings[t.lane] = meeting, t.offers[t.lane] = offer;
   switchTo(t.scheduler, t.places[t.lane]);
-  return t.offers[turn];
+  return t.heard + t.lane / meeting.size * meeting.size;
 }
 
 inline void live() {
-  while (true) meet(END, 0), current->body(current->closure);
+  while (true) meet({END, TEAM}, 0), current->body(current->closure);
+}
+
+// The first lane of a meeting at which all have arrived.
+inline int fullMeeting(const Team& t, bool ascending) {
+  for (int k = 0; k < TEAM; k++) {
+    int lane = ascending ? k : TEAM - 1 - k, arrived = 0;
+    Meeting meeting = t.meetings[lane];
+    if (lane % meeting.size != 0) continue;
+    while (arrived < meeting.size && memcmp(&t.meetings[lane + arrived], &meeting, sizeof meeting) == 0) arrived++;
+    if (arrived == meeting.size) return lane;
+  }
+  fprintf(stderr, "the lanes of a team reached different exchanges\n");
+  abort();
 }
 
 __attribute__((noinline)) inline void start(Team& t) {
@@ -61,38 +78,46 @@ inline void run(Workspace& w, int first, int last, Body body) {
   Team& t = *(current = new Team);
   int item;
   auto work = [&] { body(item); };
-  t.body = [](void* closure) { (*static_cast<decltype(work)*>(closure))(); }, t.closure = &work, t.turn = 0;
+  t.body = [](void* closure) { (*static_cast<decltype(work)*>(closure))(); }, t.closure = &work;
   for (t.lane = 0; t.lane < TEAM; t.lane++) start(t);
   for (item = first; item < last; item++) {
     memset(static_cast<void*>(&w), 0xff, sizeof w);
+    bool ascending = item % 2 == 0;
+    int from = 0;
     do {
-      t.turn ^= 1;
-      for (int k = 0; k < TEAM; k++) t.lane = item % 2 == 0 ? k : TEAM - 1 - k, switchTo(t.places[t.lane], t.scheduler);
-      for (Meeting meeting : t.meetings) {
-        if (meeting != t.meetings[0]) fprintf(stderr, "the lanes of item %d reached different exchanges\n", item), abort();
-      }
-    } while (t.meetings[0] != END);
+      int size = t.meetings[from].size;
+      memcpy(t.heard + from, t.offers + from, size * sizeof *t.heard);
+      for (int k = 0; k < size; k++) t.lane = from + (ascending ? k : size - 1 - k), switchTo(t.places[t.lane], t.scheduler);
+      from = fullMeeting(t, ascending);
+    } while (t.meetings[from].purpose != END);
   }
   delete current;
 }
 }  // namespace lanes
 
 namespace team {
-FN int lane() { return lanes::current->lane; }
-FN void sync() { lanes::meet(lanes::SYNC, 0); }
+template <int SIZE = TEAM>
+FN int lane() { return lanes::current->lane % SIZE; }
 
+template <int SIZE = TEAM>
+FN void sync() { lanes::meet({lanes::SYNC, SIZE}, 0); }
+
+template <int SIZE>
 FN unsigned ballot(bool yes) {
-  const unsigned long long* votes = lanes::meet(lanes::BALLOT, yes);
+  const unsigned long long* votes = lanes::meet({lanes::BALLOT, SIZE}, yes);
   unsigned bits = 0;
-  for (int lane = 0; lane < TEAM; lane++) bits |= votes[lane] << lane;
+  for (int lane = 0; lane < SIZE; lane++) bits |= votes[lane] << lane % WARP;
   return bits;
 }
 
-template <class T>
-FN T broadcast(T value, int from) {
+FN bool anyOfWarps(bool yes) { return ballot<TEAM>(yes) != 0; }
+FN void* noticeboard() { return lanes::current->notices; }
+
+template <int SIZE, class T>
+FN T shuffle(T value, int from) {
   unsigned long long bits = 0;
   memcpy(&bits, &value, sizeof value);
-  memcpy(&value, lanes::meet(lanes::SHUFFLE, bits) + (from & (TEAM - 1)), sizeof value);
+  memcpy(&value, lanes::meet({lanes::SHUFFLE, SIZE}, bits) + (from & (SIZE - 1)), sizeof value);
   return value;
 }
 }  // namespace team

@@ -2,12 +2,13 @@ package device
 
 import "fmt"
 
-// WarpSize is the largest team.
-const WarpSize = 32
+// WarpSize is the lanes that run in step on a GPU, and MaxTeam the most that can share an item.
+const WarpSize, MaxTeam = 32, 1024
 
 // Target is how a program's kernels are fitted to a device.
 type Target struct {
-	// Team is the lanes that work on each item: a power of two up to WarpSize, and 1 on a device without Lanes.
+	// Team is the lanes that work on each item: a power of two up to WarpSize or a multiple of it,
+	// and 1 on a device without Lanes.
 	Team int
 	// ResidentWarps is how many warps should fit on a multiprocessor. It caps their registers.
 	ResidentWarps int
@@ -17,8 +18,8 @@ type Target struct {
 
 // SetTarget writes the target.h that team.cuh reads.
 func (p Program) SetTarget(target Target) error {
-	if target.Team < 1 || WarpSize%target.Team != 0 {
-		return fmt.Errorf("a team has 1, 2, 4, 8, 16 or 32 lanes, not %d", target.Team)
+	if target.Team < 1 || target.Team > MaxTeam || WarpSize%target.Team != 0 && target.Team%WarpSize != 0 {
+		return fmt.Errorf("a team has 1, 2, 4, 8 or 16 lanes, or a multiple of %d up to %d, not %d", WarpSize, MaxTeam, target.Team)
 	}
 	var h Header
 	h.Constant("TEAM", target.Team)

@@ -1,9 +1,10 @@
 // What lets one source run on both devices: a team of TEAM lanes works on each item (a world).
-// On the GPU a team is 1 to 32 lanes of a warp; on the CPU it is one thread, except in the tests
-// that use lanes.cuh.
+// On the GPU a team is part of a warp, a warp or several; on the CPU it is one thread, except in the
+// tests that use lanes.cuh.
 //
 // Every lane of a team must reach each team:: call. Lanes exchange data through the workspace,
-// with team::sync() between a write and another lane's access.
+// with team::sync() between a write and another lane's access. With a SIZE, a call concerns only
+// that many neighbouring lanes: a power of two within a warp.
 //
 // target.h supplies TEAM, RESIDENT_WARPS and the type `real`; see Target.
 #pragma once
@@ -38,7 +39,8 @@ constexpr bool ON_GPU = TEAM > 1;
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 constexpr int WARP = 32;
-static_assert(WARP % TEAM == 0, "a team is a power of two within a warp");
+constexpr int WARPS = (TEAM + WARP - 1) / WARP;
+static_assert(WARP % TEAM == 0 || TEAM % WARP == 0, "a team is a power of two within a warp, or whole warps");
 
 #if !defined(__CUDACC_RTC__) && defined(SEVERAL_LANES)
 #include "lanes.cuh"
@@ -46,46 +48,52 @@ static_assert(WARP % TEAM == 0, "a team is a power of two within a warp");
 
 namespace team {
 #ifdef __CUDACC_RTC__
+template <int SIZE = TEAM>
 FN int lane() {
   unsigned thread = threadIdx.x;
-  __builtin_assume(thread < WARP);
-  return thread % TEAM;
+  __builtin_assume(thread < WARPS * WARP);
+  return thread % SIZE;
 }
 
-FN int firstLane() { return TEAM == WARP ? 0 : threadIdx.x % WARP - lane(); }
-FN unsigned members() { return ~0u >> (WARP - TEAM) << firstLane(); }
+template <int SIZE>
+FN int firstLane() { return lane<WARP>() - lane<SIZE>(); }
 
+template <int SIZE>
+FN unsigned members() { return ~0u >> (WARP - SIZE) << firstLane<SIZE>(); }
+
+template <int SIZE = TEAM>
 FN void sync() {
-  if (TEAM > 1) __syncwarp(members());
+  if constexpr (SIZE > WARP) __syncthreads();
+  else if constexpr (SIZE > 1) __syncwarp(members<SIZE>());
 }
 
-// One bit for each lane of the team that votes yes.
-FN unsigned ballot(bool yes) { return TEAM == 1 ? yes : __ballot_sync(members(), yes) >> firstLane(); }
+// One bit for each lane that votes yes.
+template <int SIZE>
+FN unsigned ballot(bool yes) { return SIZE == 1 ? yes : __ballot_sync(members<SIZE>(), yes) >> firstLane<SIZE>(); }
+
+// The compiler does not know that a barrier gives all lanes one answer.
+FN bool anyOfWarps(bool yes) { return ballot<WARP>(__syncthreads_or(yes)); }
+
 FN int countBits(unsigned bits) { return __popc(bits); }
 FN int firstBit(unsigned bits) { return __ffs(bits) - 1; }
 
-template <class T>
-FN T broadcast(T value, int from) {
-  return TEAM == 1 ? value : __shfl_sync(members(), value, from, TEAM);
+template <int SIZE, class T>
+FN T shuffle(T value, int from) { return SIZE == 1 ? value : __shfl_sync(members<SIZE>(), value, from, SIZE); }
+
+template <int SIZE, class T>
+FN T exchange(T value, int distance) { return __shfl_xor_sync(members<SIZE>(), value, distance); }
+
+// Where warps leave a value for each other.
+FN void* noticeboard() {
+  __shared__ unsigned long long notices[WARPS];
+  return notices;
 }
 
-template <class T>
-FN T exchange(T value, int distance) { return __shfl_xor_sync(members(), value, distance); }
-
-// Takes a lock for the whole team. Every lane makes the attempt, though only the leader's can
-// succeed: a branch inside a waiting loop would cost the compiler its proof of convergence.
-FN bool tryLock(int* lock) {
-  bool taken = ballot(atomicCAS(lock, lane() == 0 ? 0 : -1, 1) == 0) & 1;
-  __threadfence();
-  sync();
-  return taken;
-}
-
-FN void unlock(int* lock) {
-  __threadfence();
-  sync();
-  if (lane() == 0) atomicExch(lock, 0);
-}
+// Every lane makes the attempt, though only the leader's can succeed: a branch inside a waiting
+// loop would cost the compiler its proof of convergence.
+FN bool claim(int* lock) { return atomicCAS(lock, lane() == 0 ? 0 : -1, 1) == 0 && lane() == 0; }
+FN void surrender(int* lock) { atomicExch(lock, 0); }
+FN void fence() { __threadfence(); }
 
 // Adds to a total that only this lane touches. An atomic spares it the wait for the old value.
 FN void accumulate(unsigned long long* total, unsigned amount) { atomicAdd(total, (unsigned long long)amount); }
@@ -94,30 +102,36 @@ FN void accumulate(unsigned long long* total, unsigned amount) { atomicAdd(total
 FN void contribute(unsigned* total, unsigned amount) { atomicAdd(total, amount); }
 #else
 #ifndef SEVERAL_LANES
+template <int SIZE = TEAM>
 FN int lane() { return 0; }
+
+template <int SIZE = TEAM>
 FN void sync() {}
+
+template <int SIZE>
 FN unsigned ballot(bool yes) { return yes; }
 
-template <class T>
-FN T broadcast(T value, int) { return value; }
+template <int SIZE, class T>
+FN T shuffle(T value, int) { return value; }
+
+bool anyOfWarps(bool yes);
+void* noticeboard();
 #endif
 
 FN int countBits(unsigned bits) { return TEAM == 1 ? bits : __builtin_popcount(bits); }
 FN int firstBit(unsigned bits) { return TEAM == 1 ? 0 : __builtin_ctz(bits); }
 
-template <class T>
-FN T exchange(T value, int distance) { return broadcast(value, lane() ^ distance); }
+template <int SIZE, class T>
+FN T exchange(T value, int distance) { return shuffle<SIZE>(value, lane<SIZE>() ^ distance); }
 
-FN bool tryLock(int* lock) {
-  if (ballot(lane() == 0 && __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) == 0)) return true;
-  sched_yield();
+FN bool claim(int* lock) {
+  if (lane() == 0 && __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) == 0) return true;
+  if (lane() == 0) sched_yield();
   return false;
 }
 
-FN void unlock(int* lock) {
-  sync();
-  if (lane() == 0) __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
-}
+FN void surrender(int* lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
+FN void fence() {}
 
 FN void accumulate(unsigned long long* total, unsigned amount) { *total += amount; }
 FN void contribute(unsigned* total, unsigned amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }
@@ -125,30 +139,81 @@ FN void contribute(unsigned* total, unsigned amount) { __atomic_fetch_add(total,
 
 FN bool leader() { return lane() == 0; }
 
-// The order of additions is fixed, and every lane gets the same bits. With a STRIDE, there is a
-// separate sum for each remainder of the lane by it.
+// The lanes of the team that share a warp.
+constexpr int ABREAST = TEAM < WARP ? TEAM : WARP;
+
+// Calls work(warp, its first lane's value) for each of the team's warps, in order.
+template <class T, class Work>
+FN void eachWarp(T value, Work work) {
+  if constexpr (WARPS == 1) {
+    work(0, value);
+  } else {
+    T* notices = static_cast<T*>(noticeboard());
+    sync();
+    if (lane<WARP>() == 0) notices[lane() / WARP] = value;
+    sync();
+    UNROLL for (int warp = 0; warp < WARPS; warp++) work(warp, notices[warp]);
+  }
+}
+
+template <int SIZE = TEAM, class T>
+FN T broadcast(T value, int from) {
+  if constexpr (SIZE <= WARP) {
+    return shuffle<SIZE>(value, from);
+  } else {
+    T& notice = *static_cast<T*>(noticeboard());
+    sync();
+    if (lane() == from) notice = value;
+    sync();
+    return notice;
+  }
+}
+
+// The order of additions is fixed, and every lane gets the same bits. With a STRIDE, a team of one
+// warp has a separate sum for each remainder of the lane by it.
 template <int STRIDE = 1, class T>
 FN T sum(T value) {
-  UNROLL for (int distance = TEAM / 2; distance >= STRIDE; distance /= 2) value += exchange(value, distance);
+  UNROLL for (int distance = ABREAST / 2; distance >= STRIDE; distance /= 2) value += exchange<ABREAST>(value, distance);
+  eachWarp(value, [&](int warp, T part) { value = warp == 0 ? part : value + part; });
   return value;
 }
 
 // Also use it on conditions that all lanes already agree on: a vote proves that to the compiler,
 // which otherwise guards each later exchange against divergence.
-FN bool any(bool yes) { return ballot(yes) != 0; }
+template <int SIZE = TEAM>
+FN bool any(bool yes) {
+  if constexpr (SIZE <= WARP) return ballot<SIZE>(yes) != 0;
+  else return anyOfWarps(yes);
+}
 
 // Every lane calls work(lane) for each lane that votes yes, in order.
 template <class Work>
 FN void eachVoter(bool yes, Work work) {
-  ROLLED for (unsigned votes = ballot(yes); votes != 0; votes &= votes - 1) work(firstBit(votes));
+  ROLLED for (int first = 0; first < TEAM; first += WARP) {
+    unsigned votes = ballot<ABREAST>(yes);
+    if (WARPS > 1) votes = broadcast(votes, first);
+    ROLLED for (; votes != 0; votes &= votes - 1) work(first + firstBit(votes));
+  }
 }
 
 // Gives each lane that wants one the next place in a list of `length`, in lane order.
 FN int append(int& length, bool wanted) {
-  unsigned votes = ballot(wanted);
-  int place = length + countBits(votes & ((1u << lane()) - 1));
-  length += countBits(votes);
+  unsigned votes = ballot<ABREAST>(wanted);
+  int place = length + countBits(votes & ((1u << lane<ABREAST>()) - 1));
+  eachWarp(countBits(votes), [&](int warp, int count) { length += count, place += warp < lane() / WARP ? count : 0; });
   return place;
+}
+
+// Takes a lock for the whole team.
+FN bool tryLock(int* lock) {
+  bool taken = any(claim(lock));
+  fence(), sync();
+  return taken;
+}
+
+FN void unlock(int* lock) {
+  fence(), sync();
+  if (leader()) surrender(lock);
 }
 }  // namespace team
 

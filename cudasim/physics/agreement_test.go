@@ -100,7 +100,7 @@ func TestStepAgreesWithMuJoCo(t *testing.T) {
 
 func TestEveryTeamSizeAgreesWithMuJoCo(t *testing.T) {
 	c := simtest.Own("mechanism")
-	for _, team := range []int{1, 4, 16} {
+	for _, team := range []int{1, 4, 16, 64} {
 		t.Run(fmt.Sprint(team), func(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 				checkAgreement(t, newSim(t, d, c, Config{Worlds: referenceStates - 3, Tuning: Tuning{Team: team}}), c)

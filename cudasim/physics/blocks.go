@@ -1,6 +1,10 @@
 package physics
 
-import "github.com/simbench/simbench/cudasim/device"
+import (
+	"cmp"
+
+	"github.com/simbench/simbench/cudasim/device"
+)
 
 // block is the dofs of some whole trees, which share a matrix.
 type block struct{ First, Count int }
@@ -17,20 +21,20 @@ const MaxTreeDofs = 256
 // Up to this many dofs, one matrix is quicker than iterating over the contacts between several.
 const mostInOneBlock = 48
 
-// blockRoom is how many dofs of small trees share a block: a warp has lanes to fill, and the CPU has none.
-func (p *Plan) blockRoom(onGPU bool) int {
+// blockRoom is how many dofs of trees share a block: a squad has lanes to fill, and the CPU has none.
+func (p *Plan) blockRoom(onGPU bool, largestTree int) int {
 	switch {
 	case len(p.dofs) <= mostInOneBlock:
 		return mostInOneBlock
 	case onGPU:
-		return device.WarpSize
+		return min(device.WarpSize, powerOfTwoFrom(largestTree))
 	default:
 		return 1
 	}
 }
 
-// addBlocks packs the trees in order, into blocks with this much room or the largest tree's.
-func (p *Plan) addBlocks(room int) error {
+// addBlocks packs the trees in order, into blocks with the wanted room or the largest tree's.
+func (p *Plan) addBlocks(onGPU bool, wanted int) error {
 	var trees []block
 	largest := 0
 	for first := 0; first < len(p.dofs); first = p.dofs[first].SubtreeEnd {
@@ -39,6 +43,7 @@ func (p *Plan) addBlocks(room int) error {
 			return p.jointOf(first).Source.Errorf("the tree under this joint has %d degrees of freedom, more than the limit of %d", largest, MaxTreeDofs)
 		}
 	}
+	room := cmp.Or(wanted, p.blockRoom(onGPU, largest))
 	for _, t := range trees {
 		if last := len(p.blocks) - 1; last >= 0 && p.blocks[last].Count+t.Count <= max(room, largest) {
 			p.blocks[last].Count += t.Count

@@ -32,6 +32,21 @@ func TestABlockForEachTreeAgreesWithMuJoCoFromDeviceMemory(t *testing.T) {
 	})
 }
 
+// The humanoid's 27 columns are a whole panel and part of another.
+func TestAMatrixFactoredInPlaceAgreesWithMuJoCo(t *testing.T) {
+	defer func(usual int) { registerDofs = usual }(registerDofs)
+	registerDofs = 0
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		if !d.Info.Lanes {
+			t.Skip("one thread has its matrix on the stack")
+		}
+		c := simtest.Own("humanoid")
+		for _, team := range []int{16, 64} {
+			checkAgreement(t, newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: team}}), c)
+		}
+	})
+}
+
 func TestAHundredBodiesSettleInAHeap(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 		sim := newSim(t, d, simtest.Case{Path: filepath.Join("..", "testdata", "large", "heap.xml")}, Config{Worlds: 1})

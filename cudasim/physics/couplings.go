@@ -69,7 +69,9 @@ func (p *Plan) couple(pair mjcf.Pair) {
 		added.Rows, added.InverseWeight = uint8(2*(pair.ConDim-1)), weight*(1+mu2)*2*mu2/option.ImpRatio
 		stiffest = added.InverseWeight / float64(added.Rows)
 	}
-	p.noteStiffness(added.Softness, stiffest, weight)
+	if weight >= mjcf.MinValue || !p.outOfReach(pair) {
+		p.noteStiffness(added.Softness, stiffest, weight)
+	}
 	p.couplings = append(p.couplings, added)
 }
 

@@ -11,9 +11,6 @@ import (
 // MaxPairs limits the pairs of geoms that may collide.
 const MaxPairs = 1 << 17
 
-// mostCandidates is the longest list of near pairs that a world keeps. Half of it is whole teams.
-const mostCandidates = 256
-
 type collisionPlan struct {
 	shapeTables
 	pairs       []pair
@@ -152,6 +149,8 @@ func (p *Plan) addPair(touching plannedPair) (err error) {
 	return nil
 }
 
+func (p *Plan) hasFields() bool { return p.groups[groundedFields]+p.groups[movingFields] > 0 }
+
 // PairsByType counts the pairs that may collide, with the lesser type first.
 func (p *Plan) PairsByType() map[[2]mjcf.GeomType]int { return p.pairsByType }
 
@@ -162,7 +161,12 @@ func (p *Plan) writeCollisions(h *device.Header) {
 	for _, row := range p.pairs[g[roundOnPlanes]:firstRound] {
 		methods, touches = methods|1<<row.Method, max(touches, mostTouches[row.Method])
 	}
-	if g[groundedFields]+g[movingFields] > 0 {
+	// The longest list of near pairs that a world keeps. Half of it is whole teams.
+	mostCandidates := 256
+	if p.tuning.Team > device.WarpSize {
+		mostCandidates = 4 * p.tuning.Team
+	}
+	if p.hasFields() {
 		candidates = mostCandidates
 	}
 	h.Constant("NPAIR", len(p.pairs))

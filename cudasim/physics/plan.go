@@ -2,11 +2,9 @@
 package physics
 
 import (
-	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
-	"math/bits"
 	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -16,19 +14,6 @@ import (
 
 //go:embed kernels
 var kernels embed.FS
-
-// Tuning changes how fast worlds step, and their rounding, but not their physics.
-// A zero field is chosen from the model.
-type Tuning struct {
-	// Team is the lanes for each world on a GPU: a power of two up to 32.
-	Team int
-	// FastContacts is how many contacts a world keeps in shared memory.
-	FastContacts int
-	// ResidentWarps is the occupancy to compile for.
-	ResidentWarps int
-	// BlockDofs is the most dofs with which several trees share one matrix.
-	BlockDofs int
-}
 
 // Plan is all that can be worked out once for a model: the tables that its kernels are built on.
 type Plan struct {
@@ -44,7 +29,9 @@ type Plan struct {
 	quaternions []quaternion
 	blocks      []block
 	tuning      Tuning
+	restPoses   []mjcf.Pose // of the bodies, once outOfReach has needed them
 	float64     bool
+	inPlace     bool // a GPU factors the blocks in the workspace, as registers cannot hold them
 }
 
 // NewPlan lays a model out for a GPU or for the CPU. An *mjcf.Error names what it cannot simulate.
@@ -58,7 +45,7 @@ func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning, varying ...Parameter)
 	p.varying = varying
 	p.addDofs()
 	p.addServos()
-	if err := p.addBlocks(cmp.Or(tuning.BlockDofs, p.blockRoom(onGPU))); err != nil {
+	if err := p.addBlocks(onGPU, tuning.BlockDofs); err != nil {
 		return nil, err
 	}
 	for _, add := range []func() error{p.addForces, p.addCollisions, p.addConstraints, p.addSensors, p.addParameters} {
@@ -68,38 +55,6 @@ func NewPlan(model *mjcf.Model, onGPU bool, tuning Tuning, varying ...Parameter)
 	}
 	p.tune(onGPU, tuning)
 	return p, nil
-}
-
-func (p *Plan) tune(onGPU bool, wanted Tuning) {
-	// A lane for each dof, but for one dof over a power of two, and where one lane can hold the whole
-	// world in its registers.
-	team := min(device.WarpSize, max(4, 1<<bits.Len(uint(max(0, p.blockDofs()-2)))))
-	if len(p.dofs) <= 4 && p.maxContacts == 0 {
-		team = 1
-	}
-	fast := p.usualContacts
-	if !onGPU {
-		wanted.Team, fast = 1, max(256, fast)
-	}
-	p.tuning.BlockDofs = p.blockDofs()
-	p.tuning.Team = cmp.Or(wanted.Team, team)
-	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
-	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, p.residentWarps())
-}
-
-// residentWarps trades registers for occupancy, by how much of the Hessian a lane holds.
-// The steps were measured on an H100.
-func (p *Plan) residentWarps() int {
-	switch n := p.blockDofs(); {
-	case p.tuning.Team == 1 || p.float64 || n > 2*p.tuning.Team:
-		return 8
-	case n > 40 || len(p.blocks) > 1:
-		return 12
-	case n > p.tuning.Team || p.hasConvexPairs():
-		return 16
-	default:
-		return 28
-	}
 }
 
 // Model returns the model that was laid out.
@@ -158,6 +113,9 @@ func (p *Plan) writeTree(h *device.Header) {
 	h.Constant("NTREE", len(p.trees))
 	h.Constant("BLOCKS", len(p.blocks))
 	h.Constant("BLOCK_DOFS", p.blockDofs())
+	h.Constant("EQUAL_BLOCKS", len(p.blocks)*p.blockDofs() == len(p.dofs))
+	h.Constant("SQUAD", p.squad(p.tuning.Team))
+	h.Constant("FACTORS_IN_PLACE", p.inPlace)
 	h.Constant("QUATERNIONS", len(p.quaternions))
 	h.Constant("JUMP_ROUNDS", len(p.jumps())/len(p.links))
 	h.Constant("HAS_FREE", has(mjcf.Free))

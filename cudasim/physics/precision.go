@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
@@ -24,6 +26,36 @@ func (p *Plan) noteStiffness(softness int, inverseWeight, bodyWeight float64) {
 	p.float64 = p.float64 || inverseWeight*(1-impedance)/impedance < minCompliance*bodyWeight || bodyWeight < mjcf.MinValue
 }
 
+// outOfReach takes a pair without inverse weight, whose contacts would be all but rigid: one geom is
+// fixed, and the other only turns about its body's centre of mass. It reports that they never meet,
+// as is usual for a robot's base and the floor.
+func (p *Plan) outOfReach(pair mjcf.Pair) bool {
+	m, fixedID, turningID := p.model, pair.Geoms[0], pair.Geoms[1]
+	if m.Bodies[m.Geoms[fixedID].Body].WeldID != 0 {
+		fixedID, turningID = turningID, fixedID
+	}
+	fixed, turning := &m.Geoms[fixedID], &m.Geoms[turningID]
+	root := p.trees[p.links[p.mounts[turning.Body].Link].Tree].Root
+	if m.Bodies[fixed.Body].WeldID != 0 || p.links[root].Type == mocapJoint || fixed.Type == mjcf.HField {
+		return false
+	}
+	if p.restPoses == nil {
+		p.restPoses = m.Poses(m.Qpos0)
+	}
+	own := m.Bodies[turning.Body].Frame.Pos
+	pivot := p.restPoses[fixed.Body].Then(fixed.Pose).Inverse().Point(p.restPoses[turning.Body].Point(own))
+	reach := turning.Pose.Pos.Sub(own).Len() + p.enclosingRadius(p.geomRows[turningID]) + pair.Margin
+	switch fixed.Type {
+	case mjcf.Plane:
+		return pivot.Z() > reach
+	case mjcf.Box:
+		beyond := func(axis int) float64 { return max(0, mgl64.Abs(pivot[axis])-fixed.Size[axis]) }
+		return mgl64.Vec3{beyond(0), beyond(1), beyond(2)}.Len() > reach
+	default:
+		return pivot.Len() > reach+p.enclosingRadius(p.geomRows[fixedID])
+	}
+}
+
 func (p *Plan) bytesPerReal() int {
 	if p.float64 {
 		return 8
@@ -37,6 +69,9 @@ func (p *Plan) contactBytes() int {
 	reals := 13 + 3*n + n*(n+1)/2
 	if p.model.Option.Solver == mjcf.PGS {
 		reals += 4 * n
+	}
+	if len(p.blocks) > 1 {
+		return reals*p.bytesPerReal() + 8
 	}
 	return reals * p.bytesPerReal()
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/internal/simtest"
@@ -115,6 +116,24 @@ func TestOnlyStiffModelsComputeInFloat64(t *testing.T) {
 			t.Errorf("Float64() = %v", plan.Float64())
 		}
 	})
+}
+
+// A body that only turns about its centre of mass has no inverse weight, so its contacts are rigid.
+func TestAPivotedBodyNeedsFloat64OnlyIfItCanTouch(t *testing.T) {
+	for ground, touches := range map[string]bool{
+		"type='plane' size='1 1 1' pos='0 0 -0.51'": false, "type='plane' size='1 1 1' pos='0 0 -0.49'": true,
+		"type='box' size='2 2 1' pos='0 0 -1.51'": false, "type='box' size='2 2 1' pos='0 0 -1.49'": true,
+		"size='1' pos='1.51 0 0'": false, "size='1' pos='1.49 0 0'": true,
+	} {
+		text := "<mujoco><worldbody><geom " + ground + "/><body><joint axis='0 1 0'/><geom type='capsule' size='0.1 0.4'/></body></worldbody></mujoco>"
+		model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(text)}}, "m.xml")
+		simtest.Must(t, err)
+		plan, err := NewPlan(model, true, Tuning{})
+		simtest.Must(t, err)
+		if plan.Float64() != touches {
+			t.Errorf("beside <geom %s>, Float64() = %v", ground, plan.Float64())
+		}
+	}
 }
 
 // The models take the generations of GPU in turn, and the solvers too.

@@ -9,7 +9,7 @@ FN int solveCG(World& w, Constraints& constraints, Dynamics& dynamics) {
   PerDof<real> direction = {}, momentum = {}, lastDownhill = {};
   real lastEnergy = 1;
   ROLLED for (int iterations = 0;; iterations++) {
-    gatherNewForces(w, constraints.contacts, [](int) { return true; }, -1, dynamics.gradient);
+    gatherNewForces(w, constraints.contacts, WITHIN_BLOCK, -1, dynamics.gradient);
     if (iterations == ITERATIONS || gradientIsSmall(dynamics)) return iterations;
     PerDof<real> downhill = solvedAgain(w, -dynamics.gradient);
     real energy = -dot(dynamics.gradient, downhill);

@@ -66,8 +66,20 @@ struct SweptForces<true> {
   FN ContactForces& forces(int sweepsAgo) { return sweeps[sweepsAgo]; }
 };
 
+// Where there are several blocks, a contact is on the list of each block that moves it.
+template <bool THREADED>
+struct Threads {
+  FN int& next(int) { __builtin_unreachable(); }
+};
+
+template <>
+struct Threads<true> {
+  int successors[2];
+  FN int& next(int side) { return successors[side]; }
+};
+
 // A ball joint's limit is a frictionless contact that acts on angular motion.
-struct alignas(16) Contact : SweptForces<SOLVER == PGS> {
+struct alignas(BLOCKS > 1 ? 8 : 16) Contact : SweptForces<SOLVER == PGS>, Threads<(BLOCKS > 1)> {
   Vec3 position;                 // in collision coordinates
   unsigned short first, second;  // links; the normal points from the first to the second
   Stiffness stiffness;           // second derivative of the cost by the relative acceleration

@@ -52,19 +52,6 @@ struct ContactList {
   // Every lane sees each contact.
   template <class Work>
   FN void inTurn(int first, int last, Work work) const { visit(first, last, 1, work); }
-
-  // Every lane sees each contact of a wanted block. The lanes share the search for them.
-  template <class Wanted, class Work>
-  FN void inTurnIf(int first, int last, Wanted wanted, Work work) const {
-    if constexpr (BLOCKS == 1) {
-      inTurn(first, last, work);
-    } else {
-      ROLLED for (; first < last; first += TEAM) {
-        int own = first + team::lane();
-        team::eachVoter(own < last && wanted(items[own]), [&](int lane) { work(items[first + lane]); });
-      }
-    }
-  }
 };
 
 struct Touch {

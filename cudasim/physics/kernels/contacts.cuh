@@ -52,21 +52,15 @@ struct Axes {
   }
 };
 
-// What a link's motion, or a dof's, does at the contact.
-FN Coords motionAt(const World& w, const Contact& contact, int link, Spatial motion) {
-  return coords(isAngular(contact) ? motion.angular : pointVelocity(motion, fromTreeOrigin(w, link, contact.position)), motion.angular);
-}
-
-// A force at the contact, as one of the link's spatial vectors.
-FN Spatial wrenchAt(const World& w, const Contact& contact, int link, Coords force) {
-  Vec3 linear = force.linear();
-  return isAngular(contact) ? Spatial{linear, {}} : Spatial{addCross(force.angular(), fromTreeOrigin(w, link, contact.position), linear), linear};
+// What a link's motion, or a dof's, does at the contact, which is at `point` from their tree's origin.
+FN Coords motionAt(const Contact& contact, Vec3 point, Spatial motion) {
+  return coords(isAngular(contact) ? motion.angular : pointVelocity(motion, point), motion.angular);
 }
 
 // How the contact's second link moves against its first, in the world's axes.
 FN Coords relativeMotion(const World& w, const Contact& contact, Spatial first, Spatial second) {
-  return ONE_TREE ? motionAt(w, contact, 1, second + -1 * first)
-                  : motionAt(w, contact, contact.second, second) - motionAt(w, contact, contact.first, first);
+  auto of = [&](int link, Spatial motion) { return motionAt(contact, fromTreeOrigin(w, link, contact.position), motion); };
+  return ONE_TREE ? of(1, second + -1 * first) : of(contact.second, second) - of(contact.first, first);
 }
 
 FN Coords relativeMotion(const World& w, const Contact& contact, const Spatial* motions) {
@@ -76,23 +70,71 @@ FN Coords relativeMotion(const World& w, const Contact& contact, const Spatial* 
 // What the loops over contacts need of a dof, held in registers.
 struct Mover {
   Spatial axis;
+  Vec3 origin;  // of its tree, in collision coordinates
   int link, subtreeSize;
 
   FN bool moves(int other) const { return inSubtree(other, link, subtreeSize); }
 
+  FN Vec3 fromOrigin(Vec3 point) const { return ONE_TREE ? point : point - origin; }
+
   // The dof's column of the contact's Jacobian, in the world's axes.
-  FN Coords jacobian(const World& w, const Contact& contact) const {
-    return (real(moves(contact.second)) - real(moves(contact.first))) * motionAt(w, contact, link, axis);
+  FN Coords jacobian(const Contact& contact) const {
+    return (real(moves(contact.second)) - real(moves(contact.first))) * motionAt(contact, fromOrigin(contact.position), axis);
   }
 };
 
-FN Mover moverOf(const World& w, int dof) { return {w.axis[dof], dofs.link[dof], dofs.subtreeSize[dof]}; }
+FN Mover moverOf(const World& w, int dof) { return {w.axis[dof], w.origin[links.tree[dofs.link[dof]]], dofs.link[dof], dofs.subtreeSize[dof]}; }
+
+// The spare rows of a short block move nothing.
+FN PerRow<Mover> moversOf(const World& w, Block block) {
+  PerRow<Mover> movers = {};
+  eachDofOf(block, [&](Dof dof) { movers[dof.row] = moverOf(w, dof); });
+  return movers;
+}
 
 // The block whose dofs alone move the contact, or SPANNING.
 FN int blockOf(const Contact& contact) {
   if (BLOCKS == 1) return 0;
   int first = links.block[contact.first], second = links.block[contact.second];
   return first < 0 ? second : second < 0 || second == first ? first : SPANNING;
+}
+
+enum Reach { WITHIN_BLOCK, ACROSS_BLOCKS };
+
+// Lists each block's contacts, in order. An entry is twice a contact's index, plus the block's side of it.
+FN void threadContacts(World& w, const ContactList& contacts) {
+  if constexpr (BLOCKS > 1) {
+    BlockNotes* notes = w.solver.notes;
+    each<BLOCKS>([&](Item block) { notes[block] = {{-1, -1}, true}; });
+    ROLLED for (int c = HAS_CONTACTS && team::lane() < BLOCKS ? contacts.count - 1 : -1; c >= 0; c--) {
+      Contact& contact = contacts.items[c];
+      int sides[2] = {links.block[contact.first], links.block[contact.second]};
+      if (sides[0] == sides[1]) sides[0] = -1;
+      UNROLL for (int side = 0; side < 2; side++) {
+        if (sides[side] < 0 || sides[side] % TEAM != team::lane()) continue;
+        int& first = notes[sides[side]].firstContact[sides[1 - side] < 0 ? WITHIN_BLOCK : ACROSS_BLOCKS];
+        contact.next(side) = first, first = 2 * c + side;
+      }
+    }
+    team::sync();
+  }
+}
+
+// The block's squad sees each of its contacts among first..last-1.
+template <class Work>
+FN void eachContactOf(const World& w, const ContactList& contacts, Block block, Reach reach, int first, int last, Work work) {
+  if constexpr (BLOCKS == 1) {
+    if (reach == WITHIN_BLOCK) contacts.inTurn(first, last, work);
+  } else if constexpr (HAS_CONTACTS) {
+    // Votes prove convergence to a warp, and only cost time where several squads share one.
+    auto holds = [](bool agreed) { return SQUAD < WARP ? agreed : squad::any(agreed); };
+    ROLLED for (int entry = w.solver.notes[block.index].firstContact[reach]; holds(entry >= 0 && entry < 2 * last);) {
+      Contact& contact = contacts.items[entry / 2];
+      bool wanted = first == 0 || holds(entry >= 2 * first);
+      entry = contact.next(entry % 2);
+      if (wanted) work(contact);
+    }
+  }
 }
 
 // MuJoCo's choice of first tangent, which matters because a pyramid is not round.

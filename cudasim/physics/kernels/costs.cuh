@@ -55,7 +55,7 @@ struct Row {
     return weight * (modelled(moved) - zone.nearest(moved));
   }
 
-  FN bool leavesModel() const { return zone.side(residual) != zone.side(residual + slope); }
+  FN bool leavesModel(real length) const { return zone.side(residual) != zone.side(residual + length * slope); }
 
   FN void addDeviation(Deviation& sum, real length) const {
     real moved = residual + length * slope, held = zone.nearest(moved), model = modelled(moved), excess = weight * (held - model);
@@ -154,7 +154,7 @@ struct RoundCone {
 
   // Parting and sticking are convex sets, in each of which the cost is one quadratic.
   FN bool staysQuadratic(real length) const { return (parts() && after(length).parts()) || (sticks() && after(length).sticks()); }
-  FN bool leavesModel() const { return !staysQuadratic(1); }
+  FN bool leavesModel(real length) const { return !staysQuadratic(length); }
 
   FN Coords surprise(real length) const {
     if (SOLVER == NEWTON && staysQuadratic(length)) return {};

@@ -4,8 +4,8 @@
 // the gradient needs the mass matrix, or any term that keeps to its model.
 #pragma once
 #include "constraints.cuh"
+#include "factor.cuh"
 #include "kinematics.cuh"
-#include "matrix.cuh"
 #include "trace.cuh"
 
 FN real laneDot(const PerDof<real>& a, const PerDof<real>& b) {
@@ -45,34 +45,33 @@ FN void aim(World& w, const Constraints& constraints, const PerDof<real>& direct
   constraints.contacts.shareOut([&](Contact& contact) { contact.slope = Axes(contact).toLocal(relativeMotion(w, contact, w.acceleration)); });
 }
 
-// Adds scale * J' force over the contacts and stored rows whose block is wanted. It spoils
-// w.acceleration, where the forces meet on their way up the trees.
-template <class Wanted, class OfContact, class OfRow>
-FN void gatherForces(World& w, const ContactList& contacts, Wanted wanted, OfContact ofContact, OfRow ofRow, real scale, PerDof<real>& sum) {
+// Adds scale * J' force over the contacts and stored rows of at least this reach.
+template <class OfContact, class OfRow>
+FN void gatherForces(const World& w, const ContactList& contacts, Reach least, OfContact ofContact, OfRow ofRow, real scale, PerDof<real>& sum) {
   team::sync();
   eachInTurn(STORED_ROWS, [&](int index) {
     const StoredRow& row = w.rows[index];
-    if (wanted(storedRows.block[index]) && row.weight > 0) eachDof([&](Dof dof) { sum[dof] += scale * ofRow(row) * row.jacobian[dof]; });
+    bool wanted = least == WITHIN_BLOCK || storedRows.block[index] == SPANNING;
+    if (wanted && row.weight > 0) eachDof([&](Dof dof) { sum[dof] += scale * ofRow(row) * row.jacobian[dof]; });
   });
-  if (HAS_CONTACTS && contacts.count > 0) {
-    Spatial* wrenches = w.acceleration;
-    each<NLINK>([&](Item link) { wrenches[link] = {}; });
-    team::sync();
-    contacts.inTurnIf(0, contacts.count, [&](const Contact& contact) { return wanted(blockOf(contact)); }, [&](const Contact& contact) {
-      Coords force = ofContact(contact);
-      Spatial onFirst = wrenchAt(w, contact, contact.first, force), onSecond = wrenchAt(w, contact, contact.second, force);
-      each<6>([&](Item k) { component(wrenches[contact.first], k) -= pick(onFirst, k), component(wrenches[contact.second], k) += pick(onSecond, k); });
-    });
-    team::sync();
-    sumUp<6>([&](int link, int k) -> real& { return component(wrenches[link], k); });
-    eachDof([&](Dof dof) { sum[dof] += scale * addDot(0, w.axis[dof], wrenches[dofs.link[dof]]); });
-  }
+  eachBlock([&](Block block) {
+    PerRow<Mover> movers = moversOf(w, block);
+    Column gathered = {};
+    auto gather = [&](const Contact& contact) {
+      eachRow([&](Item i) {
+        if (!ON_GPU && movers[i].moves(contact.first) == movers[i].moves(contact.second)) return;
+        gathered[i] = addDot(gathered[i], movers[i].jacobian(contact), ofContact(contact));
+      });
+    };
+    if (least == WITHIN_BLOCK) eachContactOf(w, contacts, block, WITHIN_BLOCK, 0, contacts.count, gather);
+    eachContactOf(w, contacts, block, ACROSS_BLOCKS, 0, contacts.count, gather);
+    eachDofOf(block, [&](Dof dof) { sum[dof] += scale * gathered[dof.row]; });
+  });
   team::sync();
 }
 
-template <class Wanted>
-FN void gatherNewForces(World& w, const ContactList& contacts, Wanted wanted, real scale, PerDof<real>& sum) {
-  gatherForces(w, contacts, wanted, [](const Contact& contact) { return contact.newForce; }, [](const StoredRow& row) { return row.newForce; }, scale, sum);
+FN void gatherNewForces(const World& w, const ContactList& contacts, Reach least, real scale, PerDof<real>& sum) {
+  gatherForces(w, contacts, least, [](const Contact& contact) { return contact.newForce; }, [](const StoredRow& row) { return row.newForce; }, scale, sum);
 }
 
 // Gives the contact a local force that the gradient lacks, and its model about its residual.
@@ -109,7 +108,7 @@ FN real aimAtSmooth(World& w, const Constraints& constraints, const Dynamics& dy
   PerDof<real> armature = {}, direction = -dynamics.gradient;
   eachDof([&](Dof dof) { armature[dof] = armatureOf(w, dof); });
   eachBlock([&](Block block) {
-    Matrix mass;
+    Matrix mass(w, block);
     buildFromTree(w, block, mass, dynamics.momentum, armature);
     solve(w, block, mass, direction);
   });
@@ -155,9 +154,20 @@ FN LinePoint searchLine(const World& w, const Constraints& constraints, real slo
   return {length, ELLIPTIC ? -slope * length / 2 : -length * (slope + curvature * length / 2) - team::sum(deviation.cost)};
 }
 
+// A block keeps its factor until a step takes one of its own terms out of its model.
+FN void markStaleBlocks(World& w, const Constraints& constraints, real length) {
+  auto mark = [&](int block, auto term) {
+    if (block >= 0 && term.leavesModel(length)) w.solver.notes[block].stale = true;
+  };
+  eachDofRow(w, constraints, [&](Dof dof, DofRow, auto term) { mark(links.block[dofs.link[dof]], term); });
+  each<STORED_ROWS>([&](Item index) { mark(storedRows.block[index], termOf(w.rows[index])); });
+  constraints.contacts.shareOut([&](const Contact& contact) { coneOf(contact).eachTerm([&](auto term) { mark(blockOf(contact), term); }); });
+}
+
 // Takes the step, once the gradient has followed the model. Returns whether it was worth taking.
 FN bool takeStep(World& w, Constraints& constraints, Dynamics& dynamics, LinePoint best) {
   real length = best.length;
+  if constexpr (SOLVER == NEWTON && BLOCKS > 1) markStaleBlocks(w, constraints, length);
   eachDof([&](Dof dof) { w.qacc[dof] += length * w.search[dof]; });
   eachDofRow(w, constraints, [&](Dof dof, DofRow& row, auto term) {
     dynamics.gradient[dof] -= row.sign * term.surprise(length), row.residual += length * term.slope;

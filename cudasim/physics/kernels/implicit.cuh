@@ -3,8 +3,8 @@
 // and for a simple body on the diagonal alone.
 #pragma once
 #include "dynamics.cuh"
+#include "factor.cuh"
 #include "kinematics.cuh"
-#include "matrix.cuh"
 
 // A damper is a tendon or a general actuator whose damping reaches beyond the diagonal.
 FN real damperStrength(const World& w, int damper) {
@@ -35,7 +35,7 @@ FN void addDamper(World& w, Block block, int damper, Matrix& matrix, PerDof<real
     jacobian[dof] = dofForces.simple[dof] ? 0 : damperJacobian(w, damper, dof);
     scaled[dof.row] = damperStrength(w, damper) * jacobian[dof];
   });
-  team::sync();
+  squad::sync();
   eachDofOf(block, [&](Dof dof) {
     ROLLED for (int other = dampers.firstDof[damper]; other < dampers.endDof[damper]; other++) {
       bool related = other < dof ? dof < dofs.subtreeEnd[other] : other > dof && other < dofs.subtreeEnd[dof];
@@ -47,10 +47,10 @@ FN void addDamper(World& w, Block block, int damper, Matrix& matrix, PerDof<real
     int end = dofs.subtreeEnd[block.first + j] - block.first;
     real entry = jacobian[block.first + j];
     eachSlotOf(j + 1, end, [&](Item i) {
-      if (i > j && i < end) matrix.columns[j][i] += scaled[i] * entry;
+      if (i > j && i < end) matrix.add(j, i, scaled[i] * entry);
     });
   });
-  team::sync();
+  squad::sync();
 }
 
 // The fluid's damping has the form of an inertia, so it joins the momenta.
@@ -80,7 +80,7 @@ FN void dampImplicitly(World& w, const Dynamics& dynamics, PerDof<real>& rate) {
   });
   if constexpr (IMPLICIT_FAST && FLUID_BODIES > 0) addFluidDamping(w, momentum, diagonal, excess);
   eachBlock([&](Block block) {
-    Matrix matrix;
+    Matrix matrix(w, block);
     buildFromTree(w, block, matrix, momentum, diagonal);
     eachDamperOn(block.first, block.first + block.count, [&](int damper) { addDamper(w, block, damper, matrix, excess); });
     solve(w, block, matrix, excess);

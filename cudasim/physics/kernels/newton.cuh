@@ -5,8 +5,15 @@
 
 FN bool fullStepLeavesModel(const World& w, const Constraints& constraints) {
   bool leaves = false;
-  eachTerm(w, constraints, [&](auto term) { leaves |= term.leavesModel(); });
+  eachTerm(w, constraints, [&](auto term) { leaves |= term.leavesModel(1); });
   return team::any(leaves);
+}
+
+FN bool takeStaleMark(World& w, Block block) {
+  bool& mark = w.solver.notes[block.index].stale;
+  bool stale = squad::lane() == 0 && mark;
+  if (stale) mark = false;
+  return squad::any(stale);
 }
 
 FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
@@ -18,18 +25,22 @@ FN int solveNewton(World& w, Constraints& constraints, Dynamics& dynamics) {
   int iterations = 0;
   auto isDone = [&] { return iterations > 0 && (iterations == ITERATIONS || gradientIsSmall(dynamics)); };
   ROLLED while (true) {
-    if (spans) gatherNewForces(w, constraints.contacts, IsSpanning{}, -1, dynamics.gradient);
+    if (spans) gatherNewForces(w, constraints.contacts, ACROSS_BLOCKS, -1, dynamics.gradient);
     PerDof<real> direction = {};
+    // Where the whole team has the one block, it can tell that it is done before it factors.
+    constexpr bool TOGETHER = BLOCKS == 1 && SQUADS == 1;
     bool done = false;
     eachBlock([&](Block block) {
-      Matrix hessian;
+      auto goDownhill = [&] { eachDofOf(block, [&](Dof dof) { direction[dof] = -dynamics.gradient[dof]; }); };
+      if (BLOCKS > 1 && !takeStaleMark(w, block)) return goDownhill(), solveAgain(w, block, direction);
+      Matrix hessian(w, block);
       assemble(w, block, constraints, dynamics, hessian);
-      if (BLOCKS == 1 && (done = isDone())) return;
+      if (TOGETHER && (done = isDone())) return;
       TRACE(solve, direction);
-      eachDofOf(block, [&](Dof dof) { direction[dof] = -dynamics.gradient[dof]; });
-      solve(w, block, hessian, direction);
+      goDownhill(), solve(w, block, hessian, direction);
     });
-    if (BLOCKS == 1 ? done : isDone()) return iterations;
+    if (!TOGETHER) team::sync(), done = isDone();
+    if (done) return iterations;
     iterations++;
 
     PerDof<real> unmet = -dynamics.gradient;

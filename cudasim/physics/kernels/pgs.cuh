@@ -87,7 +87,7 @@ struct Sweep {
     eachBlock([&](Block block) {
       bool loaded = BLOCKS == 1;
       eachDofOf(block, [&](Dof dof) { loaded |= forces[dof] != 0; });
-      if (team::any(loaded)) solveAgain(w, block, forces);
+      if (squad::any(loaded)) solveAgain(w, block, forces);
     });
     return forces;
   }
@@ -98,7 +98,7 @@ template <class Work>
 FN void eachColumnOf(const World& w, const Contact& contact, Work work) {
   eachBlock([&](Block block) {
     if (BLOCKS > 1 && links.block[contact.first] != block.index && links.block[contact.second] != block.index) return;
-    eachDofOf(block, [&](Dof dof) { work(dof, moverOf(w, dof).jacobian(w, contact)); });
+    eachDofOf(block, [&](Dof dof) { work(dof, moverOf(w, dof).jacobian(contact)); });
   });
 }
 
@@ -133,7 +133,7 @@ FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& 
   PerDof<real> forces = {};
   eachDofRow(w, constraints, [&](Dof dof, DofRow& row, auto term) { row.force = term.force(), forces[dof] += row.sign * row.force; });
   engageStoredTerms(w, constraints);
-  gatherNewForces(w, constraints.contacts, [](int) { return true; }, 1, forces);
+  gatherNewForces(w, constraints.contacts, WITHIN_BLOCK, 1, forces);
   PerDof<real> acceleration = solvedAgain(w, forces), scaled = {};
   real scale = WARM_START ? clamp(-team::sum(work) / greater(team::sum(yield) + dot(forces, acceleration), MIN_VALUE), 0, 1) : 0;
   addScaled(scaled, scale, acceleration);
@@ -149,8 +149,8 @@ FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& 
 }
 
 FN void sweepDofRows(const World& w, Constraints& constraints, Sweep& sweep) {
-  eachBlock([&](Block block) {
-    UNROLL_ON_GPU(SLOTS<BLOCK_DOFS>) for (int slot = 0; slot < SLOTS<BLOCK_DOFS>; slot++) {
+  eachRound([&](Block block) {
+    UNROLL_ON_GPU(ROW_SLOTS) for (int slot = 0; slot < ROW_SLOTS; slot++) {
       Dof own = dofAt(block, rowInSlot(slot));
       if (!isRowOf(block, own.row)) own.index = block.first;  // its rows are empty
       eachRowOfDof(w, constraints, own, [&](DofRow& row, auto zone) {

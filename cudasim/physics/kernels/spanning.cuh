@@ -3,10 +3,6 @@
 #pragma once
 #include "descent.cuh"
 
-struct IsSpanning {
-  FN bool operator()(int block) const { return block == SPANNING; }
-};
-
 FN bool spansBlocks(const World& w, const ContactList& contacts) {
   bool spans = false;
   each<STORED_ROWS>([&](Item index) { spans |= storedRows.block[index] == SPANNING && w.rows[index].weight > 0; });
@@ -21,7 +17,7 @@ FN void addSpanningProduct(World& w, const ContactList& contacts, const PerDof<r
     if (blockOf(contact) == SPANNING) contact.slope = contact.stiffness * relativeMotion(w, contact, w.acceleration);
   });
   gatherForces(
-      w, contacts, IsSpanning{}, [](const Contact& contact) { return contact.slope; },
+      w, contacts, ACROSS_BLOCKS, [](const Contact& contact) { return contact.slope; },
       [](const StoredRow& row) { return termOf(row).stiffness() * row.slope; }, 1, product);
 }
 

@@ -27,8 +27,15 @@ struct alignas(16) Quad {
 constexpr int QUADS = (BLOCK_DOFS + 3) / 4;
 
 // A triangular factor is packed by columns, each from the quad that holds its diagonal.
-// Row i of column k is in quad columnBase(k) + i / 4.
-constexpr int columnBase(int k) { return k * QUADS - k / 4 * (2 * (k / 4) - 1 + k % 4); }
+// Row i of column k, which is 4 quad + place, is in quad columnBase(k) + i / 4.
+constexpr int columnBase(int quad, int place) { return quad * (4 * QUADS - 2 * quad + 1) + place * (QUADS - quad); }
+constexpr int columnBase(int k) { return columnBase(k / 4, k % 4); }
+
+// What the solver keeps of a block where there are several.
+struct BlockNotes {
+  int firstContact[2];  // of those within it, and of those that span blocks; see threadContacts
+  bool stale;           // a term within it has left the model that was factored
+};
 
 struct alignas(16) World {
   alignas(16) real qpos[NQ + 7 * NMOCAP];  // the mocap bodies' poses follow
@@ -55,7 +62,8 @@ struct alignas(16) World {
     } setup;
     struct {
       Quad factor[BLOCKS][columnBase(BLOCK_DOFS - 1) + QUADS];
-      Quad jacobian[CONTACT_DIM][QUADS];  // of one contact
+      Quad jacobian[SQUADS][CONTACT_DIM][QUADS];  // of one contact
+      BlockNotes notes[BLOCKS];
     } solver;
   };
 

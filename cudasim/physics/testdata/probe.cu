@@ -42,12 +42,14 @@ KERNEL(probe, ProbeArgs, World) {
     args.actuator[item * NV + dof] = actuation(w, dof).force;
     armature[dof] = dofs.armature[dof];
   });
+  team::sync();
   eachBlock([&](Block block) {
-    Matrix mass;
+    Matrix mass(w, block);
     buildFromTree(w, block, mass, dynamics.momentum, armature);
     eachDofOf(block, [&](Dof i) {
       for (int j = 0; j <= i; j++) {
-        args.mass[item * (NV * (NV + 1) / 2) + i * (i + 1) / 2 + j] = j < block.first ? 0 : mass.columns[j - block.first][i.row];
+        float& stored = args.mass[item * (NV * (NV + 1) / 2) + i * (i + 1) / 2 + j] = 0;
+        if (j >= block.first) mass.change(j - block.first, i.row, [&](real entry) { return stored = entry, entry; });
       }
     });
   });

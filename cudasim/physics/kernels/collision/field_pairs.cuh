@@ -40,18 +40,32 @@ FN Prism prismAt(const State& state, int pair, int index) {
   return {top(0, 0), top(1, 1 - right), top(right, 1), fields.base[field]};
 }
 
-// As in MuJoCo, margin and gap lift the field, and half of them swells the geom.
+// A prism, and a pair's geom about the prism's point of the grid. As in MuJoCo, margin and gap lift
+// the field, and half of them swells the geom.
+struct Encounter {
+  Prism prism;
+  Placed geom;
+  Vec3 corner;
+
+  FN Encounter(const World& w, const State& state, int pair, int index) : prism(prismAt(state, pair, index)), geom(placeSecond(w, state, pair)) {
+    int field = fieldOf(pair), columns = fields.columns[field];
+    Vec3 cell = fields.cell[field], size = fields.size[field];
+    corner = {index / 2 % columns * cell.x - size.x, index / 2 / columns * cell.y - size.y, 0};
+    geom.centre = geom.centre - corner, geom.radius += pairs.lift[pair] / 2;
+  }
+};
+
+FN bool mayTouchPrism(const World& w, const State& state, int pair, int index) {
+  Encounter e(w, state, pair, index);
+  return !takes(pair, ROUND_ON_FIELD) || PrismFaces(e.prism).widestGap(e.geom.axis()).distance < e.geom.radius;
+}
+
 FN Touch touchPrism(const World& w, const State& state, int pair, int index) {
-  int field = fieldOf(pair), columns = fields.columns[field];
-  Prism prism = prismAt(state, pair, index);
-  Vec3 cell = fields.cell[field], size = fields.size[field];
-  Vec3 corner = {index / 2 % columns * cell.x - size.x, index / 2 / columns * cell.y - size.y, 0};
-  Placed b = placeSecond(w, state, pair);
-  b.centre = b.centre - corner, b.radius += pairs.lift[pair] / 2;
+  Encounter e(w, state, pair, index);
   Touch touch = NO_TOUCH;
-  if (takes(pair, ROUND_ON_FIELD)) touch = roundOnPrism(prism, b.axis(), b.radius);
-  if (takes(pair, SOLID_ON_FIELD)) touch = touchConvex(prism, length(prism.q) - prism.base, b, 0);
-  touch.position = touch.position + corner;
+  if (takes(pair, ROUND_ON_FIELD)) touch = roundOnPrism(e.prism, e.geom.axis(), e.geom.radius);
+  if (takes(pair, SOLID_ON_FIELD)) touch = touchConvex(e.prism, length(e.prism.q) - e.prism.base, e.geom, 0);
+  touch.position = touch.position + e.corner;
   return touch;
 }
 
@@ -63,13 +77,13 @@ struct Quota {
   FN bool grants(int asking, bool touches) {
     bool continues = asking == pair;
     bool granted = team::append(used, touches && continues) < FIELD_TOUCHES || !continues;
-    int latest = team::broadcast(asking, team::countBits(team::ballot(asking >= 0)) - 1);
-    int ofLatest = team::countBits(team::ballot(touches && asking == latest));
+    int latest = team::broadcast(asking, team::countBits(team::ballot<team::ABREAST>(asking >= 0)) - 1);
+    int ofLatest = team::countBits(team::ballot<team::ABREAST>(touches && asking == latest));
     if (latest != pair) pair = latest, used = ofLatest;
     return touches && granted;
   }
 };
-static_assert(TEAM <= FIELD_TOUCHES, "see Quota");
+static_assert(GROUNDED_FIELDS + MOVING_FIELDS == 0 || TEAM <= WARP, "see Quota");
 
 // Each lane finds the patch of one pair. The team then shares out the prisms of each patch, and
 // lists those that reach up to the geom.
@@ -78,7 +92,7 @@ FN void collideWithFields(World& w, const State& state, ContactList& contacts, i
   Quota quota;
   ROLLED for (; first < last; first += TEAM) {
     Patch own = first + team::lane() < last ? patchUnder(w, state, first + team::lane()) : Patch{};
-    unsigned waiting = team::ballot(own.prisms > 0);
+    unsigned waiting = team::ballot<team::ABREAST>(own.prisms > 0);
     int done = 0;  // prisms of the first waiting patch
     ROLLED while (waiting != 0) {
       int count = 0;
@@ -93,6 +107,9 @@ FN void collideWithFields(World& w, const State& state, ContactList& contacts, i
         addCandidate(w, count, busy && greater(prism.p.z, greater(prism.q.z, prism.r.z)) >= patch.lowest, unsigned(index) * WARP + owner);
         done += TEAM;
         if (team::any(done >= patch.prisms)) waiting &= waiting - 1, done = 0;
+      }
+      if (uses(ROUND_ON_FIELD) && TEAM > 1 && count > TEAM) {
+        siftCandidates(w, count, [&](unsigned candidate) { return mayTouchPrism(w, state, first + candidate % WARP, candidate / WARP); });
       }
       takeCandidates(w, count, [&](unsigned candidate, bool busy) {
         int pair = first + candidate % WARP;
