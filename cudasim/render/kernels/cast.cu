@@ -55,7 +55,7 @@ FN int cull(Tile& tile, const Scene& scene, Pixel corner, unsigned& touched) {
     if (patches != 0) tile.candidates[place] = {(unsigned short)geom, (unsigned short)patches};
     touched |= patches;
   });
-  UNROLL for (int distance = TEAM / 2; distance > 0; distance /= 2) touched |= team::exchange(touched, distance);
+  UNROLL for (int distance = TEAM / 2; distance > 0; distance /= 2) touched |= team::exchange<TEAM>(touched, distance);
   return count;
 }
 
