@@ -13,6 +13,7 @@ const (
 	cudaErrorOutOfMemory          = 2
 	cudaErrorStubLibrary          = 34
 	cudaErrorNoDevice             = 100
+	cudaErrorInvalidDevice        = 101
 	cudaErrorInvalidContext       = 201
 	cudaErrorSystemDriverMismatch = 803
 )
@@ -28,6 +29,7 @@ func Faulted() bool { return faulted.Load() }
 // remedies replace the driver's own words where those do not say what to do.
 var remedies = map[uint32]string{
 	cudaErrorStubLibrary:          "libcuda.so.1 is a toolkit's stub; take its folder out of LD_LIBRARY_PATH, so that the NVIDIA driver is found",
+	cudaErrorInvalidDevice:        "invalid device; check that CUDA_VISIBLE_DEVICES names no GPU twice",
 	cudaErrorInvalidContext:       "a Device, and all that is made from it, must be used on the goroutine that opened it",
 	cudaErrorSystemDriverMismatch: "the NVIDIA driver's library and kernel module differ in version; reboot, or reinstall the driver",
 }
