@@ -80,7 +80,7 @@ FN int firstBit(unsigned bits) { return __ffs(bits) - 1; }
 template <int SIZE, class T>
 FN T shuffle(T value, int from) { return SIZE == 1 ? value : __shfl_sync(members<SIZE>(), value, from, SIZE); }
 
-template <int SIZE, class T>
+template <int SIZE = TEAM, class T>
 FN T exchange(T value, int distance) { return __shfl_xor_sync(members<SIZE>(), value, distance); }
 
 // Where warps leave a value for each other.
@@ -121,7 +121,7 @@ void* noticeboard();
 FN int countBits(unsigned bits) { return TEAM == 1 ? bits : __builtin_popcount(bits); }
 FN int firstBit(unsigned bits) { return TEAM == 1 ? 0 : __builtin_ctz(bits); }
 
-template <int SIZE, class T>
+template <int SIZE = TEAM, class T>
 FN T exchange(T value, int distance) { return shuffle<SIZE>(value, lane<SIZE>() ^ distance); }
 
 FN bool claim(int* lock) {

@@ -27,7 +27,7 @@ const (
 )
 
 // registerDofs is the largest matrix that a squad keeps in registers. Tests lower it.
-var registerDofs = 80
+var registerDofs = 64
 
 func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	n := p.blockDofs()

@@ -3,8 +3,9 @@
 #include "matrix.cuh"
 
 // A GPU's cache holds some 8,000 instructions, and a longer step spends most of its time fetching
-// them. So in all but small matrices, the columns of a quad go round one loop.
-constexpr bool COMPACT = ROWS_IN_REGISTERS && BLOCK_DOFS > 24;
+// them. So the columns of a quad go round one loop if the matrix is large, or convex collision
+// takes much of the room.
+constexpr bool COMPACT = ROWS_IN_REGISTERS && BLOCK_DOFS > (METHODS == 0 ? 32 : 24);
 
 // A short block's spare columns are zero.
 FN real inverseOf(real pivot) { return 1 / (EQUAL_BLOCKS ? pivot : greater(pivot, MIN_VALUE)); }

@@ -23,17 +23,6 @@ FN void takeCandidates(World& w, int count, Work work) {
   team::sync();
 }
 
-// Keeps those that pass, so that fewer batches wait for the few lanes with a hard case.
-template <class Passes>
-FN void siftCandidates(World& w, int& count, Passes passes) {
-  int kept = 0;
-  takeCandidates(w, count, [&](unsigned candidate, bool busy) {
-    team::sync();
-    addCandidate(w, kept, passes(candidate) & busy, candidate);
-  });
-  count = kept;
-}
-
 // Has all lanes call work(pair, busy) on those of a range of at most MOST pairs that are near.
 template <int MOST, class Near, class Work>
 FN void eachCandidate(World& w, int first, int last, Near near, Work work) {

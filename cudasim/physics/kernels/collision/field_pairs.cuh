@@ -40,32 +40,18 @@ FN Prism prismAt(const State& state, int pair, int index) {
   return {top(0, 0), top(1, 1 - right), top(right, 1), fields.base[field]};
 }
 
-// A prism, and a pair's geom about the prism's point of the grid. As in MuJoCo, margin and gap lift
-// the field, and half of them swells the geom.
-struct Encounter {
-  Prism prism;
-  Placed geom;
-  Vec3 corner;
-
-  FN Encounter(const World& w, const State& state, int pair, int index) : prism(prismAt(state, pair, index)), geom(placeSecond(w, state, pair)) {
-    int field = fieldOf(pair), columns = fields.columns[field];
-    Vec3 cell = fields.cell[field], size = fields.size[field];
-    corner = {index / 2 % columns * cell.x - size.x, index / 2 / columns * cell.y - size.y, 0};
-    geom.centre = geom.centre - corner, geom.radius += pairs.lift[pair] / 2;
-  }
-};
-
-FN bool mayTouchPrism(const World& w, const State& state, int pair, int index) {
-  Encounter e(w, state, pair, index);
-  return !takes(pair, ROUND_ON_FIELD) || PrismFaces(e.prism).widestGap(e.geom.axis()).distance < e.geom.radius;
-}
-
+// As in MuJoCo, margin and gap lift the field, and half of them swells the geom.
 FN Touch touchPrism(const World& w, const State& state, int pair, int index) {
-  Encounter e(w, state, pair, index);
+  int field = fieldOf(pair), columns = fields.columns[field];
+  Prism prism = prismAt(state, pair, index);
+  Vec3 cell = fields.cell[field], size = fields.size[field];
+  Vec3 corner = {index / 2 % columns * cell.x - size.x, index / 2 / columns * cell.y - size.y, 0};
+  Placed b = placeSecond(w, state, pair);
+  b.centre = b.centre - corner, b.radius += pairs.lift[pair] / 2;
   Touch touch = NO_TOUCH;
-  if (takes(pair, ROUND_ON_FIELD)) touch = roundOnPrism(e.prism, e.geom.axis(), e.geom.radius);
-  if (takes(pair, SOLID_ON_FIELD)) touch = touchConvex(e.prism, length(e.prism.q) - e.prism.base, e.geom, 0);
-  touch.position = touch.position + e.corner;
+  if (takes(pair, ROUND_ON_FIELD)) touch = roundOnPrism(prism, b.axis(), b.radius);
+  if (takes(pair, SOLID_ON_FIELD)) touch = touchConvex(prism, length(prism.q) - prism.base, b, 0);
+  touch.position = touch.position + corner;
   return touch;
 }
 
@@ -107,9 +93,6 @@ FN void collideWithFields(World& w, const State& state, ContactList& contacts, i
         addCandidate(w, count, busy && greater(prism.p.z, greater(prism.q.z, prism.r.z)) >= patch.lowest, unsigned(index) * WARP + owner);
         done += TEAM;
         if (team::any(done >= patch.prisms)) waiting &= waiting - 1, done = 0;
-      }
-      if (uses(ROUND_ON_FIELD) && TEAM > 1 && count > TEAM) {
-        siftCandidates(w, count, [&](unsigned candidate) { return mayTouchPrism(w, state, first + candidate % WARP, candidate / WARP); });
       }
       takeCandidates(w, count, [&](unsigned candidate, bool busy) {
         int pair = first + candidate % WARP;

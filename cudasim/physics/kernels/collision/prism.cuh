@@ -14,42 +14,29 @@ struct Prism {
   }
 };
 
-// A prism's faces: the top, the base and the three sides.
-struct PrismFaces {
-  Vec3 normals[5], points[5];
-
-  FN explicit PrismFaces(Prism prism)
-      : normals{normalize(cross(prism.q - prism.p, prism.r - prism.p)), {0, 0, -1}}, points{prism.p, {0, 0, prism.base}, prism.p, prism.q, prism.r} {
-    UNROLL for (int k = 0; k < 3; k++) normals[2 + k] = normalize(cross(points[2 + (k + 1) % 3] - points[2 + k], {0, 0, 1}));
-  }
-
-  // The widest gap between a face's plane and the axis.
-  FN Touch widestGap(Shape axis) const {
-    Touch widest = {-FAR};
-    UNROLL for (int face = 0; face < 5; face++) {
-      Vec3 end = pointOn(axis, dot(axis.halfAxis, normals[face]) > 0 ? -1 : 1);
-      real gap = dot(end - points[face], normals[face]);
-      if (gap > widest.distance) widest = {gap, end - gap * normals[face], normals[face]};
-    }
-    return widest;
-  }
-};
-
 // An axis that lies outside a prism is nearest to it at an end or at an edge. One that enters it
 // leaves soonest through a face or across an edge.
 FN Touch roundOnPrism(Prism prism, Shape axis, real radius) {
-  PrismFaces faces(prism);
-  Touch soonest = faces.widestGap(axis);  // becomes the widest between any planes that part the two
+  Touch soonest = {-FAR};  // the widest gap between planes that part the two
+  Vec3 ends[2] = {pointOn(axis, -1), pointOn(axis, 1)};
+  Vec3 normals[5] = {normalize(cross(prism.q - prism.p, prism.r - prism.p)), {0, 0, -1}};
+  Vec3 tops[3] = {prism.p, prism.q, prism.r}, onFaces[5] = {prism.p, {0, 0, prism.base}, prism.p, prism.q, prism.r};
+  UNROLL for (int k = 0; k < 3; k++) normals[2 + k] = normalize(cross(tops[(k + 1) % 3] - tops[k], {0, 0, 1}));
+  UNROLL for (int face = 0; face < 5; face++) {
+    Vec3 end = dot(axis.halfAxis, normals[face]) > 0 ? ends[0] : ends[1];
+    real gap = dot(end - onFaces[face], normals[face]);
+    if (gap > soonest.distance) soonest = {gap, end - gap * normals[face], normals[face]};
+  }
   if (soonest.distance >= radius) return NO_TOUCH;
 
   // An end that is outside, with its foot on the face, settles it.
   real footOutside = -FAR;
-  UNROLL for (int face = 0; face < 5; face++) footOutside = greater(footOutside, dot(soonest.position - faces.points[face], faces.normals[face]));
+  UNROLL for (int face = 0; face < 5; face++) footOutside = greater(footOutside, dot(soonest.position - onFaces[face], normals[face]));
   bool overFace = footOutside <= 8 * ROUNDING * length(prism.q - prism.p);
   Touch nearest = overFace && soonest.distance > 0 ? soonest : NO_TOUCH;
   if (!overFace || soonest.distance <= 0) {
     // The edges of the top, the upright ones, and those of the base if the axis is anywhere near it.
-    int edges = axis.centre.z - fabs(axis.halfAxis.z) - prism.base > greater(radius, -soonest.distance) ? 6 : 9;
+    int edges = lesser(ends[0].z, ends[1].z) - prism.base > greater(radius, -soonest.distance) ? 6 : 9;
     UNROLL_ON_GPU(1) for (int k = 0; k < edges; k++) {
       // Each round takes an edge from p, and then passes the corners' names on.
       Vec3 from = prism.p, to = k / 3 == 1 ? prism.p : prism.q;
