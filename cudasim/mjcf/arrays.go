@@ -174,7 +174,7 @@ func (m *Model) listMechanisms(into Arrays) {
 		case q.Type == Connect:
 			copy(data, slices.Concat(q.Frames[0].Pos[:], q.Frames[1].Pos[:]))
 		case q.Type == Weld:
-			copy(data, slices.Concat(q.Frames[1].Pos[:], q.Frames[0].values()))
+			copy(data, slices.Concat(q.Frames[1].Pos[:], q.Frames[0].Values()))
 		default:
 			copy(data, q.Polynomial[:])
 		}

@@ -172,8 +172,8 @@ func (c *compiler) alignWithInertia(id int) {
 	back := body.Frame.Inverse()
 	body.Pose, body.Frame = body.Pose.Then(body.Frame), Identity()
 	first := c.Joints[body.FirstJoint].FirstQpos
-	copy(c.Qpos0[first:], body.Pose.values())
-	copy(c.QposSpring[first:], body.Pose.values())
+	copy(c.Qpos0[first:], body.Pose.Values())
+	copy(c.QposSpring[first:], body.Pose.Values())
 	for i := len(c.Geoms) - 1; i >= 0 && c.Geoms[i].Body == id; i-- {
 		c.Geoms[i].Pose = back.Then(c.Geoms[i].Pose)
 	}

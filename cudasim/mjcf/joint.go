@@ -77,7 +77,7 @@ func (c *compiler) readJoint(e placed) (jointSpec, error) {
 	rest := []float64{1, 0, 0, 0}
 	switch j.Type {
 	case Free:
-		rest = body.Pose.values()
+		rest = body.Pose.Values()
 		fallthrough
 	case Ball:
 		c.Qpos0, c.QposSpring = append(c.Qpos0, rest...), append(c.QposSpring, rest...)

@@ -134,7 +134,7 @@ func (m *Model) padLikeMuJoCo(qpos []float64) {
 	for _, joint := range m.Joints {
 		switch joint.Type {
 		case Free:
-			copy(qpos[joint.FirstQpos:], Identity().values())
+			copy(qpos[joint.FirstQpos:], Identity().Values())
 		case Hinge:
 			qpos[joint.FirstQpos] = joint.ref
 		}

@@ -2,11 +2,7 @@
 // Whatever would affect physics and is not supported is refused by name, with its file and line.
 package mjcf
 
-import (
-	"fmt"
-
-	"github.com/go-gl/mathgl/mgl64"
-)
+import "github.com/go-gl/mathgl/mgl64"
 
 // Limits on a model's size.
 const (
@@ -246,28 +242,4 @@ type Keyframe struct {
 	Time                  float64
 	Qpos, Qvel, Act, Ctrl []float64
 	Mocap                 []Pose
-}
-
-// Source is where an element was written.
-type Source struct {
-	File string
-	Line int
-}
-
-// Errorf returns an *Error at this place.
-func (s Source) Errorf(format string, args ...any) error {
-	return &Error{s, fmt.Sprintf(format, args...)}
-}
-
-// Error is a fault in a model, or a feature that is not supported.
-type Error struct {
-	Source
-	Message string
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.File + ": " + e.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }

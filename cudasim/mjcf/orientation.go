@@ -111,4 +111,5 @@ func turnZTo(unit mgl64.Vec3) mgl64.Quat {
 }
 
 // values lays a pose out as a free joint's positions.
-func (p Pose) values() []float64 { return append(p.Pos[:], quatValues(p.Quat)...) }
+// Values lists the position and then the quaternion, w first, as qpos does.
+func (p Pose) Values() []float64 { return append(p.Pos[:], quatValues(p.Quat)...) }

@@ -123,7 +123,7 @@ func (w *Worlds) SetAll(key mjcf.Keyframe) error {
 	}
 	var mocap []float64
 	for _, pose := range key.Mocap {
-		mocap = slices.Concat(mocap, pose.Pos[:], []float64{pose.Quat.W}, pose.Quat.V[:])
+		mocap = append(mocap, pose.Values()...)
 	}
 	return errors.Join(fill(w.Qpos, key.Qpos), fill(w.Qvel, key.Qvel), fill(w.Act, key.Act), fill(w.Ctrl, key.Ctrl),
 		fill(w.Mocap, mocap), fill(w.WarmStart, m.Rest().Qvel))

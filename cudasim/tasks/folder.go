@@ -130,7 +130,7 @@ func (f *folder) addKernels(program device.Program, kernel string) error {
 #include "` + kernel + "\"\n"
 	for _, name := range slices.Sorted(maps.Keys(f.kernels)) {
 		if _, taken := program.Files[name]; taken {
-			return KernelError{File: f.file(name), Message: "the engine has a file of this name; rename yours"}
+			return f.fault(name, 0, "the engine has a file of this name; rename yours")
 		}
 		program.Files[name] = f.kernels[name]
 	}

@@ -1,24 +1,21 @@
 package tasks
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
 // KernelError is a fault in a custom task's kernel, or in what its definition says of it.
-type KernelError struct {
-	File    string
-	Line    int // or 0
-	Message string
-}
+type KernelError struct{ error }
 
-func (e KernelError) Error() string {
-	if e.Line == 0 {
-		return e.File + ": " + e.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+func (e KernelError) Unwrap() error { return e.error }
+
+func (f *folder) fault(file string, line int, format string, args ...any) error {
+	return KernelError{mjcf.Source{File: f.file(file), Line: line}.Errorf(format, args...)}
 }
 
 var (
@@ -29,41 +26,54 @@ var (
 	instantiation = regexp.MustCompile(` at line (\d+) of (.+)$`)
 )
 
+// logLine is a line of a compiler's log. Its file is empty if it names no place.
+type logLine struct {
+	file    string
+	line    int
+	text    string
+	isError bool
+}
+
+func parseLogLine(text string) (l logLine) {
+	var number string
+	if m := diagnostic.FindStringSubmatch(text); m != nil {
+		l.file, number, l.text = m[1], m[2], m[3]
+	} else if m := instantiation.FindStringSubmatch(text); m != nil {
+		l.file, number = m[2], m[1]
+	}
+	l.line, _ = strconv.Atoi(number)
+	if m := errorText.FindStringSubmatch(l.text); m != nil {
+		l.text, l.isError = m[1], true
+	}
+	return l
+}
+
 // explain cuts a compiler's log down to its first error, since the others mostly follow from it.
 // An error inside the engine's files is put at the user's line that led there, if the log names one.
 func (f *folder) explain(err error, kernel string) error {
-	first := KernelError{File: f.file(kernel)}
-	var file string // of the first error
+	var first, blamed logLine
 	for text := range strings.Lines(err.Error()) {
-		text = strings.TrimSpace(text)
-		var name, line, remark string
-		if m := diagnostic.FindStringSubmatch(text); m != nil {
-			name, line, remark = m[1], m[2], m[3]
-		} else if m := instantiation.FindStringSubmatch(text); m != nil {
-			name, line = m[2], m[1]
-		}
-		message := errorText.FindStringSubmatch(remark)
-		if message != nil && file != "" {
+		l := parseLogLine(strings.TrimSpace(text))
+		if l.isError && first.isError {
 			break
 		}
+		if l.isError {
+			first = l
+		}
 		// GCC names the user's line before the error, and the other compilers after it.
-		leadsThere := message != nil || first.Line == 0 && (file != "" || strings.Contains(remark, "from here"))
-		if _, own := f.kernels[name]; own && leadsThere && !strings.HasPrefix(remark, "warning") {
-			first.File = f.file(name)
-			first.Line, _ = strconv.Atoi(line)
-		}
-		if message != nil {
-			file, first.Message = name, message[1]
+		leadsThere := first.isError || strings.Contains(l.text, "from here")
+		if _, own := f.kernels[l.file]; own && leadsThere && (l.isError || blamed.file == "") && !strings.HasPrefix(l.text, "warning") {
+			blamed = l
 		}
 	}
-	_, own := f.kernels[file]
 	switch {
-	case file == "":
+	case !first.isError:
 		return err
-	case file == settingsHeader:
-		return KernelError{File: f.file(definitionFile), Message: "a setting has a name that is taken; rename it: " + first.Message}
-	case !own:
-		first.Message += " (in the engine's " + file + ")"
+	case first == blamed:
+		return f.fault(first.file, first.line, "%s", first.text)
+	case first.file == settingsHeader:
+		return f.fault(definitionFile, 0, "a setting has a name that is taken; rename it: %s", first.text)
+	default:
+		return f.fault(cmp.Or(blamed.file, kernel), blamed.line, "%s (in the engine's %s)", first.text, first.file)
 	}
-	return first
 }

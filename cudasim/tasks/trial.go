@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -61,18 +60,16 @@ func (t *trial) run() error {
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
-	fault := KernelError{File: t.task.folder.file(t.task.Kernel)}
+	fault := func(format string, args ...any) error { return t.task.folder.fault(t.task.Kernel, 0, format, args...) }
 	switch gap := slices.IndexFunc(observations, isNaN); {
 	case written(memory) > t.task.Memory:
-		fault.Message = fmt.Sprintf("it writes env.memory[%d], but %s has memory = %d", written(memory)-1, definitionFile, t.task.Memory)
+		return fault("it writes env.memory[%d], but %s has memory = %d", written(memory)-1, definitionFile, t.task.Memory)
 	case written(observations) > t.task.Observations:
-		fault.Message = fmt.Sprintf("it writes env.observations[%d], but %s has observations = %d", written(observations)-1, definitionFile, t.task.Observations)
+		return fault("it writes env.observations[%d], but %s has observations = %d", written(observations)-1, definitionFile, t.task.Observations)
 	case gap < t.task.Observations:
-		fault.Message = fmt.Sprintf("env.observations[%d] is not written or is NaN, and %s has observations = %d", gap, definitionFile, t.task.Observations)
+		return fault("env.observations[%d] is not written or is NaN, and %s has observations = %d", gap, definitionFile, t.task.Observations)
 	case isNaN(rewards[0]):
-		fault.Message = "the reward of the first step is NaN"
-	default:
-		return nil
+		return fault("the reward of the first step is NaN")
 	}
-	return fault
+	return nil
 }
