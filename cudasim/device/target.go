@@ -2,8 +2,12 @@ package device
 
 import "fmt"
 
-// WarpSize is the lanes that run in step on a GPU, and MaxTeam the most that can share an item.
-const WarpSize, MaxTeam = 32, 1024
+const (
+	// WarpSize is the lanes that run in step on a GPU.
+	WarpSize = 32
+	// MaxTeam is the most that can share an item.
+	MaxTeam = 1024
+)
 
 // Target is how a program's kernels are fitted to a device.
 type Target struct {
