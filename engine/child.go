@@ -30,6 +30,8 @@ type link struct {
 	DriverWatched bool
 	// StartedAt, by span.Now, asks the child to profile its own start-up.
 	StartedAt time.Duration
+	// Cache is the kernel cache for that profile, if not the user's.
+	Cache string
 	// WantsResult asks the child to conclude with its result.
 	WantsResult bool
 
@@ -111,12 +113,19 @@ func runChild(ctx context.Context, binary string, spec presets.Spec, l link, del
 	if binary == ownBinary {
 		name = "simbench"
 	}
+	var steps int64
 	err = external.Process{
 		Path: binary, Args: append([]string{name}, spec.Args()...), Env: []string{linkVariable + "=" + string(linkText)}, WithChannel: true,
-		OnLine: func(stream external.Stream, line string) {
+		OnLine: func(stream external.Stream, line string) (progressed bool) {
 			if stream == external.Channel {
-				receive(line, deliver)
+				receive(line, func(event Event) {
+					// Looks keep coming while a kernel hangs.
+					live, isLive := event.(Live)
+					progressed, steps = !isLive || live.Steps != steps, live.Steps
+					deliver(event)
+				})
 			}
+			return progressed
 		},
 	}.Run(ctx)
 	return childsError(err)
@@ -125,10 +134,12 @@ func runChild(ctx context.Context, binary string, spec presets.Spec, l link, del
 // childsError passes on a child's own message, and whether it was about the input.
 func childsError(err error) error {
 	exit, ok := errors.AsType[*external.ExitError](err)
-	if !ok || len(exit.Complaint) == 0 {
+	if !ok {
 		return err
 	}
-	message, isOurs := strings.CutPrefix(exit.Complaint[len(exit.Complaint)-1], "simbench: ")
+	// Its last message may have several lines.
+	messages := strings.Split("\n"+strings.Join(exit.Complaint, "\n"), "\nsimbench: ")
+	message, isOurs := messages[len(messages)-1], len(messages) > 1
 	const badInput = 2
 	switch {
 	case isOurs && exit.Code == badInput:

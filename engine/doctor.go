@@ -15,6 +15,7 @@ import (
 	"github.com/simbench/simbench/engine/external"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/profiles"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // Health grades a finding.
@@ -107,7 +108,7 @@ func gpuConditions(gpu device.GPU, card *profiles.GPU) Finding {
 // tryDevice compiles and steps the smallest task, in a scratch cache so that the compiler must work.
 func tryDevice(ctx context.Context, name, subject string, bad Health) Finding {
 	var compiler string
-	_, err := inScratchFolder("", func(cache string) (err error) {
+	err := disk.InScratch("", func(cache string) (err error) {
 		d, err := device.Open(name, device.Options{CacheDir: cache})
 		if err != nil {
 			return err
@@ -124,9 +125,8 @@ func tryDevice(ctx context.Context, name, subject string, bad Health) Finding {
 }
 
 func checkCache() Finding {
-	dir, err := device.DefaultCacheDir()
+	dir, err := device.OpenCache("")
 	if err == nil {
-		_ = os.MkdirAll(dir, 0o700) // a failure shows in the next line
 		err = output.PrepareFolder(dir)
 	}
 	entries, _ := os.ReadDir(dir)
@@ -136,5 +136,5 @@ func checkCache() Finding {
 			bytes += info.Size()
 		}
 	}
-	return finding("kernel cache", fmt.Sprintf("%s: %d entries, %s", dir, len(entries), humanize.Bytes(uint64(bytes))), Broken, err)
+	return finding("kernel cache", fmt.Sprintf("%s: %d entries, %s", dir, len(entries), humanize.Bytes(uint64(bytes))), Warning, err)
 }

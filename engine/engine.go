@@ -10,6 +10,7 @@ import (
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/engine/evidence"
+	"github.com/simbench/simbench/engine/external"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 )
@@ -38,7 +39,8 @@ type job interface {
 }
 
 func plan(spec presets.Spec) (job, error) {
-	if err := errors.Join(spec.Check(), device.CheckName(spec.Device)); err != nil {
+	_, err := external.Patience()
+	if err = errors.Join(err, spec.Check(), device.CheckName(spec.Device)); err != nil {
 		return nil, err
 	}
 	metric, err := evidence.ChooseMetric(string(spec.Workflow), spec.Metric)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // runFresh runs a single spec in a fresh process, with its files going to an empty folder, and
@@ -52,23 +53,22 @@ func faultOf(record *output.Record) error {
 // inScratchFolder gives work a folder that holds nothing else, and then moves what it wrote,
 // even after a failure, into dir. With no dir the files are discarded.
 func inScratchFolder(dir string, work func(folder string) error) (files []string, err error) {
-	scratch, err := os.MkdirTemp(dir, ".simbench-run-")
-	if err != nil {
-		return nil, err
-	}
-	err = work(scratch)
-	if dir == "" {
-		return nil, errors.Join(err, os.RemoveAll(scratch))
-	}
-	entries, listErr := os.ReadDir(scratch)
-	for _, entry := range entries {
-		file := filepath.Join(dir, entry.Name())
-		failure := os.Rename(filepath.Join(scratch, entry.Name()), file)
-		if err = errors.Join(err, failure); failure == nil {
-			files = append(files, file)
+	err = disk.InScratch(dir, func(scratch string) error {
+		err := work(scratch)
+		if dir == "" {
+			return err
 		}
-	}
-	return files, errors.Join(err, listErr, os.Remove(scratch))
+		entries, listErr := os.ReadDir(scratch)
+		for _, entry := range entries {
+			file := filepath.Join(dir, entry.Name())
+			failure := os.Rename(filepath.Join(scratch, entry.Name()), file)
+			if err = errors.Join(err, failure); failure == nil {
+				files = append(files, file)
+			}
+		}
+		return errors.Join(err, listErr)
+	})
+	return files, err
 }
 
 // outputFolder lists the spec's output folder, which testspeed need not have.

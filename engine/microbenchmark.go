@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/physics"
+	"github.com/simbench/simbench/cudasim/sensors/bench"
 	"github.com/simbench/simbench/engine/stopwatch"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
@@ -50,7 +52,7 @@ func (j microJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	return j.measure(ctx, events, (*microRun).timeSensor)
 }
 
-// measure writes a result only if the timing was valid or interrupted.
+// measure writes a result only if the timing was valid, interrupted, or cut short by the GPU.
 func (j microJob) measure(ctx context.Context, events *mailbox, timing func(*microRun, context.Context) error) (*Result, error) {
 	return inSession(ctx, j.spec.Device, events, func(s *session) (*Result, error) {
 		result := &output.Microbenchmark{
@@ -58,10 +60,17 @@ func (j microJob) measure(ctx context.Context, events *mailbox, timing func(*mic
 		}
 		r := &microRun{microJob: j, session: s, clock: stopwatch.Stopwatch{Wait: s.device.Wait}, result: result}
 		stopped := timing(r, ctx)
-		if stopped != nil && (!isInterruption(stopped) || r.timed == 0) {
-			return nil, stopped
-		} else if stopped != nil {
+		switch {
+		case stopped == nil:
+		case r.timed > 0 && s.lostDevice():
+			result.Status = output.Crashed
+			result.Extra.Set("reason", stopped.Error())
+		case r.timed > 0 && isInterruption(stopped):
 			result.Status = output.Interrupted
+		default:
+			return nil, explainShortage(stopped, s.device, "--num_envs", j.spec.Size(), func(d *device.Device, envs int) error {
+				return j.rehearse(ctx, d, envs)
+			})
 		}
 		s.endMeasuring(nil, nil)
 		result.Machine = s.machine()
@@ -70,6 +79,23 @@ func (j microJob) measure(ctx context.Context, events *mailbox, timing func(*mic
 		files, err := result.Save(j.spec.OutputPath, j.Formatter)
 		return &Result{Microbenchmark: result, Files: files}, errors.Join(stopped, err)
 	})
+}
+
+// rehearse allocates all that a run of another size would.
+func (j microJob) rehearse(ctx context.Context, d *device.Device, envs int) error {
+	if j.spec.Sizes = []int{envs}; j.spec.TimesAsset() {
+		return j.rehearseAsset(ctx, d)
+	}
+	for _, s := range j.scenes() {
+		scene, err := bench.New(ctx, d, s.kind, j.sensorConfig())
+		if err == nil {
+			err = scene.Close()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // measuring begins to sample the load. The function that it returns notes that, and what ran.

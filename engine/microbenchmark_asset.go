@@ -68,6 +68,30 @@ func (r *microRun) timeAsset(ctx context.Context) (err error) {
 	return nil
 }
 
+func (j microJob) rehearseAsset(ctx context.Context, d *device.Device) (err error) {
+	scene, err := assets.NewScene(ctx, d, j.assetConfig())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, scene.Close()) }()
+	for _, method := range assets.Methods(j.assetConfig().Kind) {
+		scope := d.NewScope()
+		device.Alloc[int64](scope, j.spec.Size()) // the widest selector
+		newInputs(scope, scene.Asset, method, j.spec.Size())
+		if err := scope.Close(); err != nil {
+			return err
+		}
+	}
+	if len(j.indexKernelShares()) == 0 {
+		return nil
+	}
+	kernel, err := assets.NewIndexKernel(ctx, d, j.spec.Size(), j.Joints, j.spec.Size())
+	if err != nil {
+		return err
+	}
+	return kernel.Close()
+}
+
 // describeAsset notes Isaac Lab's entries, in its order.
 func (r *microRun) describeAsset() {
 	note := r.result.Note

@@ -64,15 +64,9 @@ func writing(scope *device.Scope, asset *assets.Asset, method assets.Method, mod
 	}
 	// Drawing numbers for each call would take far longer than the run, so an input slides along a pool of rows.
 	const spareRows = 16
-	inputs, pools := make([]assets.Tensor, len(method.Inputs)), make([][]float32, len(method.Inputs))
-	for i, input := range method.Inputs {
-		shape, rowSize := asset.InputShape(input, rows), 1
-		for _, length := range shape[1:] {
-			rowSize *= length
-		}
-		if inputs[i] = (assets.Tensor{Data: device.Alloc[float32](scope, rows*rowSize), Shape: shape}); scope.Err() == nil {
-			pools[i] = input.Sample(random, (rows+spareRows)*rowSize)
-		}
+	inputs, pools := newInputs(scope, asset, method, rows), make([][]float32, len(method.Inputs))
+	for i := 0; i < len(inputs) && scope.Err() == nil; i++ {
+		pools[i] = method.Inputs[i].Sample(random, (rows+spareRows)*(inputs[i].Data.Len()/rows))
 	}
 	firstRow := 0
 	return stopwatch.Operation{
@@ -86,6 +80,17 @@ func writing(scope *device.Scope, asset *assets.Asset, method assets.Method, mod
 		},
 		Call: func() error { return asset.Submit(method.Name, worlds, entries, inputs...) },
 	}, errors.Join(err, scope.Err())
+}
+
+func newInputs(scope *device.Scope, asset *assets.Asset, method assets.Method, rows int) (inputs []assets.Tensor) {
+	for _, input := range method.Inputs {
+		shape, size := asset.InputShape(input, rows), rows
+		for _, length := range shape[1:] {
+			size *= length
+		}
+		inputs = append(inputs, assets.Tensor{Data: device.Alloc[float32](scope, size), Shape: shape})
+	}
+	return inputs
 }
 
 // newSelector selects some indices, of count.

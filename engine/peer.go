@@ -92,10 +92,11 @@ func (j peerJob) runInto(ctx context.Context, folder string, events *mailbox) er
 		OnStart: func(group int) {
 			stopLive = profiles.NewGroupMonitor(group).Every(livePause, func(sample profiles.Sample) { events.post(liveOf(sample)) })
 		},
-		OnLine: func(stream external.Stream, line string) {
+		OnLine: func(stream external.Stream, line string) bool {
 			if events.post(Log(line)); stream == external.Stdout && strings.HasPrefix(line, "{") {
 				printedJSON = line
 			}
+			return true
 		},
 	}.Run(ctx)
 	stopLive()

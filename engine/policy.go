@@ -18,6 +18,7 @@ import (
 	"github.com/simbench/simbench/cudasim/tasks"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // policySetup is a task with a recipe and, if one was asked for, a checkpoint that fits it.
@@ -107,7 +108,7 @@ func (p *policySetup) adoptCheckpoint() error {
 // adoptParams reads what rsl_rl keeps beside a checkpoint, and not in it.
 func (p *policySetup) adoptParams() error {
 	path := filepath.Join(filepath.Dir(p.checkpointPath), "params", "agent.yaml")
-	text, err := os.ReadFile(path)
+	text, err := disk.Read(path, "an agent's settings file", 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

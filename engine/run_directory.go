@@ -13,6 +13,7 @@ import (
 
 	"github.com/simbench/simbench/cudasim/learn"
 	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // runDirectory is a training run's folder, laid out as rsl_rl's.
@@ -22,6 +23,7 @@ type runDirectory struct {
 }
 
 func newRunDirectory(p policySetup, budget int) (*runDirectory, error) {
+	disk.Sweep(p.experimentDir())
 	stamp := filepath.Join(p.experimentDir(), time.Now().Format("2006-01-02_15-04-05"))
 	d := &runDirectory{path: stamp, task: p.task.ID}
 	// Runs can be shorter than the second that names them.

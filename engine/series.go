@@ -9,11 +9,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/simbench/simbench/engine/evidence"
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // ReportFile is the name of a series' report, in its folder.
@@ -113,23 +115,28 @@ func (j seriesJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 		events.post(Notice(fmt.Sprintf("the finished runs are in %s, and the same command resumes the series", store.dir)))
 		return nil, err
 	}
-	if err := store.finish(); err != nil {
-		return nil, err
-	}
-	report, err := j.judge(store)
+	final := store.finalName()
+	report, err := j.judge(store, final)
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(store.dir, ReportFile)
-	return &Result{Series: report, Files: []string{file}}, output.WriteJSON(file, report)
+	result := &Result{Series: report}
+	if err = store.finish(report, final); err == nil {
+		result.Files = []string{filepath.Join(final, ReportFile)}
+	}
+	return result, err
 }
 
-func (j seriesJob) judge(store *seriesStore) (*evidence.Report, error) {
+// judge names the runs' files as they are once the series' folder has become dir.
+func (j seriesJob) judge(store *seriesStore, dir string) (*evidence.Report, error) {
 	var records [2][]*output.Record
 	for i, s := range j.sides {
 		var err error
 		if records[i], _, err = output.Load(filepath.Join(store.dir, s.name)); err != nil {
 			return nil, err
+		}
+		for _, record := range records[i] {
+			record.File = dir + strings.TrimPrefix(record.File, store.dir)
 		}
 	}
 	report, err := evidence.Compare(records[0], records[1], j.options)
@@ -165,7 +172,7 @@ func (j seriesJob) fill(ctx context.Context, store *seriesStore, events *mailbox
 		}
 		// Sides that do different work are refused now, not after all the runs.
 		if pair == 0 {
-			if _, err := j.judge(store); err != nil {
+			if _, err := j.judge(store, store.dir); err != nil {
 				return err
 			}
 		}
@@ -209,7 +216,7 @@ func (j seriesJob) chooseSteps(ctx context.Context, events *mailbox) (steps int,
 		events.post(Part{Label: "pilot run, " + s.name})
 		for s.spec.NumSteps = 20; ; {
 			var record *output.Record
-			if _, err := inScratchFolder("", func(folder string) (err error) {
+			if err := disk.InScratch("", func(folder string) (err error) {
 				record, err = runFresh(ctx, s.binary, s.spec, j.spec.Evidence, folder, events)
 				return err
 			}); err != nil {

@@ -9,12 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
+	"github.com/simbench/simbench/engine/evidence"
 	"github.com/simbench/simbench/engine/replay"
 	"github.com/simbench/simbench/output"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // seriesStore is a series' folder: baseline/001, candidate/001 and so on, each with one run's
@@ -25,6 +26,8 @@ type seriesStore struct {
 	kind, subject string
 	lock          *os.File
 }
+
+const unfinishedFolder = "unfinished"
 
 func openSeriesStore(j seriesJob) (*seriesStore, error) {
 	// A rebuilt binary or an edited task, model, robot or replay makes it another series.
@@ -52,16 +55,27 @@ func openSeriesStore(j seriesJob) (*seriesStore, error) {
 	s.dir = filepath.Join(j.spec.OutputPath, fmt.Sprintf("%s_%s_%x.partial", s.kind, output.FileWord(s.subject), hash[:4]))
 	err := os.MkdirAll(s.dir, 0o777)
 	if err == nil {
-		s.lock, err = os.Open(s.dir)
+		s.lock, err = disk.Lock(s.dir)
 	}
-	if err != nil {
+	if errors.Is(err, disk.ErrLocked) {
+		return nil, InputError{fmt.Errorf("another simbench is running this series, in %s", s.dir)}
+	} else if err != nil {
 		return nil, err
 	}
-	if err := syscall.Flock(int(s.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		s.close()
-		return nil, InputError{fmt.Errorf("another simbench is running this series, in %s", s.dir)}
-	}
+	disk.Sweep(s.dir)
+	s.pruneUnfinished()
 	return s, nil
+}
+
+// pruneUnfinished removes the folders of the runs that ended before they wrote anything.
+func (s *seriesStore) pruneUnfinished() {
+	unfinished := filepath.Join(s.dir, unfinishedFolder)
+	runs, _ := os.ReadDir(unfinished)
+	// Each of these goes only if it is empty.
+	for _, run := range runs {
+		_ = os.Remove(filepath.Join(unfinished, run.Name()))
+	}
+	_ = os.Remove(unfinished)
 }
 
 func (s *seriesStore) close() { _ = s.lock.Close() }
@@ -92,8 +106,7 @@ func (s *seriesStore) has(side string, pair int) bool {
 // add has run fill a folder, which joins the series only whole. What a failed run wrote stays
 // under unfinished.
 func (s *seriesStore) add(side string, pair int, run func(folder string) error) error {
-	unfinished := filepath.Join(s.dir, "unfinished")
-	folder := filepath.Join(unfinished, fmt.Sprintf("%s-%03d-%d", side, pair+1, time.Now().UnixNano()))
+	folder := filepath.Join(s.dir, unfinishedFolder, fmt.Sprintf("%s-%03d-%d", side, pair+1, time.Now().UnixNano()))
 	if err := errors.Join(os.MkdirAll(folder, 0o777), os.MkdirAll(filepath.Join(s.dir, side), 0o777)); err != nil {
 		return err
 	}
@@ -101,19 +114,21 @@ func (s *seriesStore) add(side string, pair int, run func(folder string) error) 
 	if err == nil {
 		err = os.Rename(folder, s.runFolder(side, pair))
 	}
-	// Each of these goes only if it is empty.
-	_, _ = os.Remove(folder), os.Remove(unfinished)
+	s.pruneUnfinished()
 	return err
 }
 
-func (s *seriesStore) rename(suffix string) error {
-	final := output.NewStem(filepath.Dir(s.dir), s.kind, s.subject, time.Now()) + suffix
-	err := os.Rename(s.dir, final)
-	s.dir = final
-	return err
+func (s *seriesStore) finalName() string {
+	return output.NewStem(filepath.Dir(s.dir), s.kind, s.subject, time.Now())
 }
 
-func (s *seriesStore) finish() error { return s.rename("") }
+// finish renames the folder last, so that a series without its report can still be resumed.
+func (s *seriesStore) finish(report *evidence.Report, final string) error {
+	if err := output.WriteJSON(filepath.Join(s.dir, ReportFile), report); err != nil {
+		return err
+	}
+	return os.Rename(s.dir, final)
+}
 
 // setAside keeps a refused series' runs where no command will resume them.
-func (s *seriesStore) setAside() error { return s.rename(".refused") }
+func (s *seriesStore) setAside() error { return os.Rename(s.dir, s.finalName()+".refused") }

@@ -37,6 +37,9 @@ func openSession(name string, options device.Options, events *mailbox) (*session
 	s := &session{events: events, start: time.Now(), stopLive: func() {}, stopRecording: func() {}}
 	events.post(Opening)
 	options.OnCompile = func(string) { events.post(Compiling) }
+	options.OnCacheFault = func(err error) {
+		events.post(Notice(fmt.Sprintf("the kernels are not cached, so each run compiles them: %v; SIMBENCH_CACHE moves the cache", err)))
+	}
 	var err error
 	if s.device, err = device.Open(name, options); err != nil {
 		return nil, InputError{err}
@@ -111,6 +114,8 @@ func (s *session) findGPU() {
 	}
 	s.watch = profiles.NewWatch(s.gpu, 1+s.ancestorContexts)
 }
+
+func (s *session) lostDevice() bool { return s.device.Info.GPU != nil && device.Faulted() }
 
 func (s *session) close() error {
 	s.stopLive()

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/simbench/simbench/output"
 	"github.com/simbench/simbench/presets"
 	"github.com/simbench/simbench/profiles"
+	"github.com/simbench/simbench/profiles/disk"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -52,8 +52,19 @@ type profile struct {
 }
 
 func (j startupJob) observe(ctx context.Context, events *mailbox) (p profile, err error) {
+	if j.spec.Cache != "cold" {
+		return j.observeWith(ctx, "", events)
+	}
+	err = disk.InScratch("", func(cache string) (err error) {
+		p, err = j.observeWith(ctx, cache, events)
+		return err
+	})
+	return p, err
+}
+
+func (j startupJob) observeWith(ctx context.Context, cache string, events *mailbox) (p profile, err error) {
 	started := span.Now()
-	err = runChild(ctx, ownBinary, j.spec, link{Level: parent().Level, StartedAt: started}, func(event Event) {
+	err = runChild(ctx, ownBinary, j.spec, link{Level: parent().Level, StartedAt: started, Cache: cache}, func(event Event) {
 		if done, is := event.(concluded); is {
 			p.result = done.Result.Benchmark
 			return
@@ -154,14 +165,7 @@ func profileStartup(ctx context.Context, spec presets.Spec, started time.Duratio
 	}
 
 	phases.next(output.AppLaunch)
-	var scratchCache string
-	if spec.Cache == "cold" {
-		if scratchCache, err = os.MkdirTemp("", "simbench-cold-"); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, os.RemoveAll(scratchCache)) }()
-	}
-	s, err := openSession(spec.Device, device.Options{CacheDir: scratchCache}, events)
+	s, err := openSession(spec.Device, device.Options{CacheDir: parent().Cache}, events)
 	if err != nil {
 		return err
 	}
@@ -194,6 +198,9 @@ func (s *session) startupResult(setup taskSetup, env *tasks.Env) *output.Benchma
 	ending := judge(extra, env.Worlds, physics.Totals{}, setup.task.PhysicsSteps(), nil)
 	setup.describe(extra)
 	extra.Set("cache", setup.spec.Cache)
+	if setup.spec.Cache == "warm" && s.device.Compiled() {
+		extra.Warn("the kernels could not be cached, so env_creation includes compiling them")
+	}
 	if s.startedWarm() {
 		extra.Warn("the console holds the GPU's driver open, which shortens app_launch")
 	}

@@ -89,7 +89,10 @@ func (j sweepJob) run(ctx context.Context, events *mailbox) (*Result, error) {
 	}
 	if j.spec.OutputPath != "" {
 		file := output.NewStem(j.spec.OutputPath, "sweep_"+sweep.Workflow, sweep.Subject, start) + ".json"
-		result.Files, failures = append(result.Files, file), errors.Join(failures, output.WriteJSON(file, sweep))
+		if err := output.WriteJSON(file, sweep); err != nil {
+			return result, errors.Join(failures, err)
+		}
+		result.Files = append(result.Files, file)
 	}
 	return result, failures
 }

@@ -103,7 +103,7 @@ func (t *training) train(ctx context.Context) (*Result, error) {
 	// Weights that have gone to NaN would only hide the last good checkpoint from `latest`.
 	var checkpoint *string
 	var saveErr error
-	if !errors.Is(t.stopped, errUnstable) {
+	if !errors.Is(t.stopped, errUnstable) && !t.session.lostDevice() {
 		var path string
 		if path, saveErr = t.directory.save(t.trainer); saveErr == nil {
 			checkpoint = &path

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,9 +24,12 @@ func judge(extra output.Extra, worlds *physics.Worlds, before physics.Totals, ph
 	interrupted := isInterruption(stopped)
 	totals, totalsErr := worlds.Totals()
 	hash, hashErr := worlds.Hash()
-	if unreadable := errors.Join(totalsErr, hashErr); unreadable != nil {
+	if unreadable := cmp.Or(totalsErr, hashErr); unreadable != nil {
+		// What ended the loop says best why.
+		if stopped == nil || interrupted {
+			v.err = unreadable
+		}
 		v.diverged, interrupted = worlds.Count, false
-		v.err = errors.Join(stopped, unreadable)
 	} else {
 		v.diverged = totals.Diverged
 		mean := func(total uint64) float64 { return float64(total) / (float64(worlds.Count) * float64(physicsSteps)) }

@@ -5,34 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // PrepareFolder creates the folder if it is missing, and proves that files can be written in it.
-func PrepareFolder(dir string) error {
-	err := os.MkdirAll(dir, 0o777)
-	if err == nil {
-		var probe *os.File
-		if probe, err = os.CreateTemp(dir, ".simbench-"); err == nil {
-			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
-		}
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot write to the folder %s: %w", dir, cause.Err)
-	}
-	return err
-}
+func PrepareFolder(dir string) error { return disk.Prepare(dir, 0o777) }
 
 // WriteFile replaces a file atomically.
 func WriteFile(path string, data []byte) error {
-	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	return disk.Write(0o666, disk.File{Path: path, Data: data})
 }
 
 var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
@@ -55,20 +41,28 @@ func newStamp(at time.Time) string {
 	return fmt.Sprintf("_%s-%06d_%x", at.Format("2006-01-02_15-04-05"), at.Nanosecond()/1000, unique)
 }
 
-// saver writes files, and keeps their paths and its failures.
+// saver gathers a run's files, which then appear together, and its failures.
 type saver struct {
-	paths []string
+	files []disk.File
 	err   error
 }
 
 func (s *saver) write(name string, document any, indent, ending string) {
 	data, err := json.MarshalIndent(document, "", indent)
-	if err == nil {
-		err = WriteFile(name+".json", append(data, ending...))
-	}
 	if s.err = errors.Join(s.err, err); err == nil {
-		s.paths = append(s.paths, name+".json")
+		s.files = append(s.files, disk.File{Path: name + ".json", Data: append(data, ending...)})
 	}
+}
+
+// flush returns the files that were written.
+func (s *saver) flush() (paths []string, err error) {
+	if err := disk.Write(0o666, s.files...); err != nil {
+		return nil, errors.Join(s.err, err)
+	}
+	for _, file := range s.files {
+		paths = append(paths, file.Path)
+	}
+	return paths, s.err
 }
 
 func (s *saver) writeFlat(name string, f *flat, formatter string) {
@@ -102,7 +96,7 @@ func (b *Benchmark) Save(dir string, formatters []string) (paths []string, err e
 			s.writeFlat(name, f, formatter)
 		}
 	}
-	return s.paths, s.err
+	return s.flush()
 }
 
 // IndentedJSON returns a document as indented lines.

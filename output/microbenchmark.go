@@ -156,7 +156,7 @@ func (m *Microbenchmark) Save(dir, formatter string) (paths []string, err error)
 	for _, f := range m.files() {
 		s.writeFlat(filepath.Join(dir, f.workflowName+stamp), f, formatter)
 	}
-	return s.paths, s.err
+	return s.flush()
 }
 
 // Terminal is all that a run prints: the summary boxes if asked for, and the details.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 const maxResultBytes = 64 << 20
@@ -212,17 +213,11 @@ func ReadJSON(path string, document any) error {
 }
 
 func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	text, err := disk.Read(path, "a result file", maxResultBytes)
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
-	defer func() { _ = file.Close() }()
-	var text bytes.Buffer
-	text.Grow(16 << 10) // most results
-	if _, err = text.ReadFrom(transform.NewReader(io.LimitReader(file, maxResultBytes+1), unicode.BOMOverride(transform.Nop))); text.Len() > maxResultBytes {
-		err = fmt.Errorf("%s: a result file is at most %d MiB", path, maxResultBytes>>20)
-	}
-	return text.Bytes(), err
+	return text, err
 }
 
 // stringOrNonFinite matches strings too, so that a NaN inside one is left alone.

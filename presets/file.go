@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/agnivade/levenshtein"
+
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 // fileVersion is the newest version of the preset format.
@@ -152,20 +152,7 @@ func (s *Spec) suggest(key string) string {
 	for _, option := range Options(s.Workflow) {
 		names = append(names, option.Name)
 	}
-	return Suggest(key, names)
-}
-
-// Suggest returns the end of a message that offers the name nearest to a key, if one is near.
-func Suggest(key string, names []string) string {
-	distances := map[string]int{}
-	for _, name := range names {
-		distances[name] = levenshtein.ComputeDistance(strings.ToLower(key), name)
-	}
-	nearest := slices.MinFunc(slices.Sorted(maps.Keys(distances)), func(a, b string) int { return distances[a] - distances[b] })
-	if distances[nearest] > max(2, len(key)/3) {
-		return ""
-	}
-	return "; did you mean " + nearest + "?"
+	return spelling.Suggest(key, names)
 }
 
 // lineOf finds a key's line, as ":N". The TOML reader gives positions only for its own errors.

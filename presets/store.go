@@ -4,7 +4,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 //go:embed builtin
@@ -67,20 +66,12 @@ func Load(name string) (Spec, error) {
 	if err != nil {
 		return Spec{}, err
 	}
-	file, err := os.Open(path)
+	text, err := disk.Read(path, "a preset", maxPresetBytes)
 	if errors.Is(err, fs.ErrNotExist) && path != name {
 		return Spec{}, fmt.Errorf("there is no preset %q; there are %s", name, strings.Join(slices.Concat(saved, builtIn), ", "))
 	}
 	if err != nil {
 		return Spec{}, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, maxPresetBytes+1))
-	if err != nil {
-		return Spec{}, err
-	}
-	if len(text) > maxPresetBytes {
-		return Spec{}, fmt.Errorf("%s: a preset is at most 1 MiB", path)
 	}
 	return Decode(path, text)
 }
@@ -93,8 +84,8 @@ func (s *Spec) Save(name string) error {
 	}
 	anchored := s.Anchored()
 	text, err := anchored.Encode()
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+	if err = errors.Join(err, disk.Prepare(filepath.Dir(path), 0o777)); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, text, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	return disk.Write(0o666, disk.File{Path: path, Data: text})
 }

@@ -3,13 +3,12 @@ package profiles
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/simbench/simbench/profiles/disk"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -28,17 +27,9 @@ func LoadWhitelist(path string) (Whitelist, error) {
 }
 
 func readYAML(path string) (*yaml.Node, error) {
-	file, err := os.Open(path)
+	text, err := disk.Read(path, "a whitelist", maxWhitelistBytes)
 	if err != nil {
 		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, maxWhitelistBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(text) > maxWhitelistBytes {
-		return nil, fmt.Errorf("%s: a whitelist is at most 1 MiB", path)
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {

@@ -2,7 +2,9 @@ package device
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -116,10 +118,32 @@ type cpuModule struct {
 	cpu     *cpu
 }
 
-func (c *cpu) load(path string) (module, error) {
+func (c *cpu) load(binary []byte) (module, error) {
 	defer span.Begin("libdl", "dlopen").End()
-	library, err := dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+	file, err := memoryFile(binary)
+	if err != nil {
+		return nil, err
+	}
+	library, err := dlopen(fmt.Sprint("/proc/self/fd/", file.Fd()), purego.RTLD_NOW|purego.RTLD_LOCAL)
 	return cpuModule{library, c}, err
+}
+
+// memoryFiles, by the hash of what they hold, are never closed: the loader knows a library by its
+// path, and may keep one after dlclose.
+var memoryFiles sync.Map
+
+// memoryFile lets the loader run the very bytes that were checked, with no need of a disk.
+func memoryFile(binary []byte) (*os.File, error) {
+	file, _ := memoryFiles.LoadOrStore(sha256.Sum256(binary), sync.OnceValues(func() (*os.File, error) {
+		descriptor, err := unix.MemfdCreate("kernel.so", unix.MFD_CLOEXEC)
+		if err != nil {
+			return nil, os.NewSyscallError("memfd_create", err)
+		}
+		file := os.NewFile(uintptr(descriptor), "kernel.so")
+		_, err = file.Write(binary)
+		return file, err
+	}))
+	return file.(func() (*os.File, error))()
 }
 
 func (m cpuModule) unload() error { return purego.Dlclose(m.library) }

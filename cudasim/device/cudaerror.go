@@ -18,8 +18,9 @@ const (
 	cudaErrorSystemDriverMismatch = 803
 )
 
-// stickyErrors are those after which, by cuda.h, the process must end before it can use CUDA again.
-var stickyErrors = []uint32{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721}
+// stickyErrors are those after which, by cuda.h, the process must end before it can use CUDA again,
+// and 999, the unknown error, which a GPU that has dropped off the bus gives.
+var stickyErrors = []uint32{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 999}
 
 var faulted atomic.Bool
 

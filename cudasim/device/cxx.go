@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/simbench/simbench/profiles/disk"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -60,13 +61,16 @@ func (c hostCompiler) identity() string {
 	return fmt.Sprint(c.file, hostFlags, cpuid.CPU.BrandName, cpuid.CPU.FeatureSet())
 }
 
-func (c hostCompiler) compile(ctx context.Context, program Program) ([]byte, error) {
+func (c hostCompiler) compile(ctx context.Context, program Program) (binary []byte, err error) {
 	defer span.Begin("c++", "compile").End()
-	dir, err := os.MkdirTemp("", "simbench-kernel-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	err = disk.InScratch("", func(dir string) (err error) {
+		binary, err = c.compileIn(ctx, dir, program)
+		return err
+	})
+	return binary, err
+}
+
+func (c hostCompiler) compileIn(ctx context.Context, dir string, program Program) ([]byte, error) {
 	for name, text := range program.Files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			return nil, err

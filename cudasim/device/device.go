@@ -55,6 +55,8 @@ type Options struct {
 	ExactProducts bool
 	// OnCompile is told the name of each program that misses the cache, before it is compiled.
 	OnCompile func(program string)
+	// OnCacheFault is told why a program that was compiled could not be cached. The work goes on.
+	OnCacheFault func(error)
 	// Abandon, once closed, makes the CPU device give up a graph between its kernels, with
 	// context.Canceled. A graph can take many seconds there.
 	Abandon <-chan struct{}
@@ -78,7 +80,7 @@ type backend interface {
 	write(to address, from []byte) error
 	read(to []byte, from address) error
 	compiler() compiler
-	load(path string) (module, error)
+	load(binary []byte) (module, error)
 	multiply(product Product) (launch, error)
 	capture(launches []launch) (graph, error)
 	laps(launches []launch) ([]time.Duration, error)
@@ -154,7 +156,15 @@ func Open(name string, options Options) (*Device, error) {
 }
 
 // Close releases the device. Close its scopes first.
-func (d *Device) Close() error { return d.backend.close() }
+func (d *Device) Close() error { return d.released(d.backend.close()) }
+
+// released drops the errors of freeing after a fault, which would repeat it for each buffer.
+func (d *Device) released(err error) error {
+	if d.Info.GPU != nil && Faulted() {
+		return nil
+	}
+	return err
+}
 
 // Compiler names the compiler that builds this device's kernels.
 func (d *Device) Compiler() string { return d.backend.compiler().name() }
@@ -180,16 +190,15 @@ func (d *Device) Laps(calls ...Call) ([]time.Duration, error) {
 func (d *Device) load(ctx context.Context, program Program) (module, error) {
 	defer span.Begin("cudasim.device", "Load").End()
 	if _, rehearsing := d.backend.(*rehearsal); rehearsing {
-		return d.backend.load("")
+		return d.backend.load(nil)
 	}
-	path, err := cachedBinary(ctx, d.options.CacheDir, d.backend.compiler(), program, func() {
-		d.compiled = true
-		if d.options.OnCompile != nil {
-			d.options.OnCompile(program.Name)
-		}
-	})
+	binary, err := d.binary(ctx, program)
 	if err != nil {
 		return nil, err
 	}
-	return d.backend.load(path)
+	loaded, err := d.backend.load(binary)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", program.Name, err)
+	}
+	return loaded, nil
 }

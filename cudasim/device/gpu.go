@@ -3,7 +3,6 @@ package device
 import (
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"sync"
 	"time"
@@ -180,16 +179,9 @@ type gpuModule struct {
 	handle handle
 }
 
-func (g *gpu) load(path string) (module, error) {
-	image, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	loaded, err := g.driver.loadModule(append(image, 0))
-	if err != nil {
-		return nil, fmt.Errorf("loading %s: %w", path, err)
-	}
-	return gpuModule{g, loaded}, nil
+func (g *gpu) load(binary []byte) (module, error) {
+	loaded, err := g.driver.loadModule(append(binary, 0))
+	return gpuModule{g, loaded}, err
 }
 
 func (m gpuModule) unload() error { return m.gpu.driver.unloadModule(m.handle) }

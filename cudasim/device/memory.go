@@ -61,7 +61,7 @@ func (r *rehearsal) available() (int, error)          { return 0, nil }
 func (r *rehearsal) write(address, []byte) error      { return nil }
 func (r *rehearsal) read([]byte, address) error       { return nil }
 func (r *rehearsal) compiler() compiler               { return nil }
-func (r *rehearsal) load(string) (module, error)      { return idle{}, nil }
+func (r *rehearsal) load([]byte) (module, error)      { return idle{}, nil }
 func (r *rehearsal) multiply(Product) (launch, error) { return idle{}.launch, nil }
 func (r *rehearsal) capture([]launch) (graph, error)  { return idle{}, nil }
 func (r *rehearsal) laps(of []launch) ([]time.Duration, error) {

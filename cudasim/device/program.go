@@ -2,17 +2,13 @@ package device
 
 import (
 	"context"
-	"crypto/sha256"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/simbench/simbench/profiles/span"
 )
@@ -55,53 +51,31 @@ type compiler interface {
 	compile(ctx context.Context, program Program) ([]byte, error)
 }
 
-// DefaultCacheDir is $SIMBENCH_CACHE or else simbench/kernels in the user's cache folder.
-func DefaultCacheDir() (string, error) {
-	if dir := os.Getenv("SIMBENCH_CACHE"); dir != "" {
-		return filepath.Abs(dir)
-	}
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("no folder for the kernel cache; set SIMBENCH_CACHE: %w", err)
-	}
-	return filepath.Join(dir, "simbench", "kernels"), nil
-}
-
-// cachedBinary returns the path of the compiled program, compiling it on a miss.
-func cachedBinary(ctx context.Context, dir string, c compiler, program Program, onMiss func()) (string, error) {
-	if dir == "" {
-		var err error
-		if dir, err = DefaultCacheDir(); err != nil {
-			return "", err
+// binary returns the compiled program, from the cache if it is there. A cache that cannot be
+// used costs only time.
+func (d *Device) binary(ctx context.Context, program Program) ([]byte, error) {
+	entry, cacheErr := findEntry(d.options.CacheDir, d.backend.compiler(), program)
+	if cacheErr == nil {
+		if binary := entry.read(); binary != nil {
+			return binary, nil
 		}
 	}
-	file := filepath.Join(dir, cacheKey(c, program))
-	if _, err := os.Stat(file); err == nil {
-		return file, nil
+	if d.compiled = true; d.options.OnCompile != nil {
+		d.options.OnCompile(program.Name)
 	}
-	// Entries are code that gets executed, so they are private to the user.
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", fmt.Errorf("kernel cache (SIMBENCH_CACHE moves it): %w", err)
-	}
-	onMiss()
-	binary, err := c.compile(ctx, program)
+	binary, err := d.backend.compiler().compile(ctx, program)
 	if err != nil {
-		return "", fmt.Errorf("compiling %s: %w", program.Name, err)
+		return nil, fmt.Errorf("compiling %s: %w", program.Name, err)
 	}
-	defer span.Begin("cudasim.device", "writeCache").End()
-	if err := renameio.WriteFile(file, binary, 0o600); err != nil {
-		return "", fmt.Errorf("kernel cache (SIMBENCH_CACHE moves it): %w", err)
+	if cacheErr == nil {
+		if err := entry.write(binary); err != nil {
+			cacheErr = fmt.Errorf("cannot write to the folder %s: %w", filepath.Dir(string(entry)), errors.Unwrap(err))
+		}
 	}
-	return file, nil
-}
-
-func cacheKey(c compiler, program Program) string {
-	defer span.Begin("cudasim.device", "cacheKey").End()
-	text := fmt.Appendf(nil, "%q %q", c.identity(), program.Main)
-	for _, name := range slices.Sorted(maps.Keys(program.Files)) {
-		text = fmt.Appendf(text, " %q %d %s", name, len(program.Files[name]), program.Files[name])
+	if cacheErr != nil && d.options.OnCacheFault != nil {
+		d.options.OnCacheFault(cacheErr)
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(text))
+	return binary, nil
 }
 
 // fileIdentity changes whenever the file behind path is replaced.

@@ -35,7 +35,7 @@ func (s *Scope) Close() error {
 		err = errors.Join(err, release())
 	}
 	s.releases = nil
-	return err
+	return s.device.released(err)
 }
 
 // Pointer is a device address in a kernel's arguments. The zero value is null.

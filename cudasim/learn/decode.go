@@ -3,25 +3,19 @@ package learn
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/simbench/simbench/cudasim/learn/torch"
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 const maxCheckpointBytes = 256 << 20
 
 // LoadCheckpoint reads one of ours or of rsl_rl 2 to 5, without executing anything in it.
 func LoadCheckpoint(path string) (*Checkpoint, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxCheckpointBytes+1))
+	data, err := disk.Read(path, "a checkpoint", maxCheckpointBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +46,6 @@ func under(state any, prefix string) (inner torch.Dict) {
 }
 
 func decodeCheckpoint(data []byte) (*Checkpoint, error) {
-	if len(data) > maxCheckpointBytes {
-		return nil, fmt.Errorf("a checkpoint is at most %d MiB", maxCheckpointBytes>>20)
-	}
 	decoded, err := torch.Decode(data)
 	if errors.Is(err, torch.ErrNoPickle) && strings.Contains(string(data), "policy.pth") {
 		err = foreignFormat("sb3")

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+
+	"github.com/simbench/simbench/profiles/disk"
 )
 
 // readAssets only learns the names of meshes and height fields: they are read when a geom uses them.
@@ -112,7 +114,7 @@ func (e *element) readFileIn(folder, name string) ([]byte, error) {
 	paths := e.candidates(folder, name)
 	for _, path := range paths {
 		raw, err := e.doc.readFile(path, &e.doc.assetBudget)
-		if errors.Is(err, errOverBudget) {
+		if errors.Is(err, disk.ErrTooLarge) {
 			return nil, fmt.Errorf("the model's assets are larger than the limit of %d MiB", MaxAssetBytes>>20)
 		}
 		if !errors.Is(err, fs.ErrNotExist) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/simbench/simbench/cudasim/internal/spelling"
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 // attributes reads one element. Each method leaves its target alone when the attribute is absent,
@@ -203,7 +203,7 @@ func (a *attributes) softness(ref, imp string, into *Softness) {
 func (a *attributes) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(a.element.attrs)) {
 		if a.err == nil && !a.ignoresRest && !slices.Contains(a.known, name) {
-			a.fail("unknown attribute %s%s", name, spelling.Hint(name, a.known))
+			a.fail("unknown attribute %s%s", name, spelling.Suggest(name, a.known))
 		}
 	}
 	return a.err

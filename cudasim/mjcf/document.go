@@ -3,12 +3,12 @@ package mjcf
 import (
 	"errors"
 	"hash"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
 
-	"github.com/simbench/simbench/cudasim/internal/spelling"
+	"github.com/simbench/simbench/profiles/disk"
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 // loader is what all the documents of one model share.
@@ -24,23 +24,17 @@ type loader struct {
 	texelsLeft              int
 }
 
-var errOverBudget = errors.New("over the budget")
-
 func (l *loader) readFile(path string, budget *int64) ([]byte, error) {
 	file, err := l.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > *budget {
-		return nil, errOverBudget
-	} else if err == nil && budget == &l.assetBudget && !info.Mode().IsRegular() {
+	if info, err := file.Stat(); err == nil && budget == &l.assetBudget && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not an ordinary file")
 	}
-	raw, err := io.ReadAll(io.LimitReader(file, max(0, *budget)+1))
-	if *budget -= int64(len(raw)); *budget < 0 {
-		return nil, errOverBudget
-	}
+	raw, err := disk.ReadOpen(file, *budget)
+	*budget -= int64(len(raw))
 	return raw, err
 }
 
@@ -105,7 +99,7 @@ func (d *document) sortSections() error {
 	for _, e := range d.root.children {
 		switch {
 		case !slices.Contains(known, e.tag):
-			return e.source.Errorf("unknown section <%s>%s", e.tag, spelling.Hint(e.tag, known))
+			return e.source.Errorf("unknown section <%s>%s", e.tag, spelling.Suggest(e.tag, known))
 		case e.tag == "worldbody":
 			d.world.children = append(d.world.children, e.children...)
 		case slices.Contains(listSections, e.tag):

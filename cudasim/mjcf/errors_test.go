@@ -31,13 +31,13 @@ func checkFailures(t *testing.T, cases []failure) {
 func TestFaultsAreNamed(t *testing.T) {
 	const meshGeom, fieldGeom = "<geom type='mesh' mesh='m'/>", "<geom type='hfield' hfield='h'/>"
 	checkFailures(t, []failure{
-		{"<geom size='1' frction='1'/>", "", "2: <geom>: unknown attribute frction (did you mean friction?)"},
-		{"<site sise='1'/>", "", "2: <site>: unknown attribute sise (did you mean size?)"},
+		{"<geom size='1' frction='1'/>", "", "2: <geom>: unknown attribute frction; did you mean friction?"},
+		{"<site sise='1'/>", "", "2: <site>: unknown attribute sise; did you mean size?"},
 		{"<frame poss='0 0 1'/>", "", "2: <frame>: unknown attribute poss"},
 		{"", "<asset><mesh file='m.stl' scal='1 1 1'/></asset>", "3: <mesh>: unknown attribute scal"},
 		{"", "<default><tendon dampng='1'/></default>", "3: <tendon>: unknown attribute dampng"},
 		{"", "<sensor><jointpos joint='j' cutof='1'/></sensor>", "3: <jointpos>: unknown attribute cutof"},
-		{"", "<actuators/>", "3: unknown section <actuators> (did you mean actuator?)"},
+		{"", "<actuators/>", "3: unknown section <actuators>; did you mean actuator?"},
 		{"<geom size='1,5'/>", "", `2: <geom>: size holds "1,5"`},
 		{"<geom size='nan'/>", "", `2: <geom>: size holds "nan", which is not a finite number`},
 		{"<geom size='1' pos='1 2'/>", "", "2: <geom>: pos takes 3 numbers, not 2"},

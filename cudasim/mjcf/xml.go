@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/simbench/simbench/profiles/disk"
 	"github.com/simbench/simbench/profiles/span"
 )
 
@@ -59,7 +60,7 @@ func (e *element) writeCanonical(to io.Writer) {
 // load reads one file of the document.
 func (d *document) load(path string, depth int) (*element, error) {
 	raw, err := d.readFile(path, &d.textBudget)
-	if errors.Is(err, errOverBudget) {
+	if errors.Is(err, disk.ErrTooLarge) {
 		return nil, Source{File: path}.Errorf("the model is larger than the limit of %d MiB", MaxFileBytes>>20)
 	}
 	if err != nil {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/simbench/simbench/cudasim/internal/spelling"
 	"github.com/simbench/simbench/cudasim/render"
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 // Limits on a custom task's rows.
@@ -73,7 +73,7 @@ func checkKeys(text string) error {
 	}
 	for _, key := range sortedKeys(entries) {
 		if !slices.Contains(definitionKeys, key) {
-			hint := cmp.Or(spelling.Hint(key, definitionKeys), "; the keys are "+strings.Join(definitionKeys, ", "))
+			hint := cmp.Or(spelling.Suggest(key, definitionKeys), "; the keys are "+strings.Join(definitionKeys, ", "))
 			return meta.PrimitiveDecode(entries[key], new(refusal(fmt.Sprintf("unknown key %q%s", key, hint))))
 		}
 	}
@@ -114,7 +114,7 @@ func (t *Task) checkEntries() error {
 	case slices.ContainsFunc(registry(), func(builtin Task) bool { return builtin.ID == t.ID }):
 		return fmt.Errorf("%s is a built-in task's id; give yours another", t.ID)
 	case !hasKernel:
-		return fmt.Errorf("the kernel %q is no .cuh file in the task's folder%s", t.Kernel, spelling.Hint(t.Kernel, sortedKeys(t.folder.kernels)))
+		return fmt.Errorf("the kernel %q is no .cuh file in the task's folder%s", t.Kernel, spelling.Suggest(t.Kernel, sortedKeys(t.folder.kernels)))
 	case !plainName.MatchString(t.Kernel):
 		return fmt.Errorf("the kernel's name %q must be at most 64 letters, digits, '_', '.' and '-'", t.Kernel)
 	case t.Observations < 1 || t.Observations > maxObservations:
@@ -136,7 +136,7 @@ func (t *Task) adoptSettings() error {
 		maps.Copy(needed, cameraSettings)
 	}
 	for _, key := range sortedKeys(given) {
-		hint := spelling.Hint(key, slices.DeleteFunc(sortedKeys(needed), func(name string) bool { return given[name] != nil }))
+		hint := spelling.Suggest(key, slices.DeleteFunc(sortedKeys(needed), func(name string) bool { return given[name] != nil }))
 		if needed[key] == nil && hint != "" {
 			return fmt.Errorf("unknown setting %q%s", key, hint)
 		}
@@ -153,7 +153,7 @@ func (t *Task) adoptSettings() error {
 	}
 	for _, key := range sortedKeys(t.Ranges) {
 		if given[key] == nil || needed[key] != nil {
-			return fmt.Errorf("[ranges] bounds the task's own settings, and %q is none%s", key, spelling.Hint(key, sortedKeys(given)))
+			return fmt.Errorf("[ranges] bounds the task's own settings, and %q is none%s", key, spelling.Suggest(key, sortedKeys(given)))
 		}
 	}
 	t.Settings = map[string]any{}

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simbench/simbench/output"
-	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 // Metrics lists what can be judged in a workflow's results, the main metric first.
@@ -102,7 +102,7 @@ func valueOf(r *output.Record, metric string) (float64, error) {
 	case r.Fault != "":
 		return 0, fmt.Errorf("%s is no valid run: %s", r.File, r.Fault)
 	case !recorded && len(r.Timings) > 0:
-		return 0, fmt.Errorf("metric: %s does not record %s%s", r.File, metric, cmp.Or(presets.Suggest(metric, Recorded(r)), "; one of its metrics is "+r.Timings[0].Metric()))
+		return 0, fmt.Errorf("metric: %s does not record %s%s", r.File, metric, cmp.Or(spelling.Suggest(metric, Recorded(r)), "; one of its metrics is "+r.Timings[0].Metric()))
 	case !recorded:
 		return 0, fmt.Errorf("metric: %s does not record %s", r.File, metric)
 	case math.IsNaN(value) || math.IsInf(value, 0) || value <= 0 && metric != output.Reward:

@@ -39,8 +39,8 @@ type Process struct {
 	WithChannel bool
 	// OnStart is given the id of the child's process group. It may be nil.
 	OnStart func(group int)
-	// OnLine is given each line of output, one call at a time.
-	OnLine func(Stream, string)
+	// OnLine is given each line of output, one call at a time, and reports whether it shows progress.
+	OnLine func(Stream, string) bool
 }
 
 // ExitError is a child's failure.
@@ -60,9 +60,18 @@ func (e *ExitError) Error() string {
 	return message
 }
 
-// Run waits for the process. Cancelling interrupts its whole process group, and no member of
-// that group outlives Run.
+// Run waits for the process. Cancelling, or the end of Patience, interrupts its whole process
+// group, and no member of that group outlives Run.
 func (p Process) Run(ctx context.Context) error {
+	patience, err := Patience()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var dog watchdog
+	go dog.watch(ctx, p.Args[0], patience, cancel)
+
 	// The kernel sends Pdeathsig when the thread that started the child ends, so it must stay.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -70,9 +79,13 @@ func (p Process) Run(ctx context.Context) error {
 	command.Args, command.Env = p.Args, append(os.Environ(), p.Env...)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGINT) }
-	command.WaitDelay = grace
+	command.WaitDelay = min(grace, patience)
 
-	output := output{onLine: p.OnLine}
+	output := output{onLine: func(stream Stream, line string) {
+		if p.OnLine(stream, line) {
+			dog.feed()
+		}
+	}}
 	defer output.close()
 	command.Stdout, command.Stderr = output.pipe(Stdout), output.pipe(Stderr)
 	if p.WithChannel {
@@ -87,10 +100,13 @@ func (p Process) Run(ctx context.Context) error {
 	if p.OnStart != nil {
 		p.OnStart(command.Process.Pid)
 	}
-	err := command.Wait()
+	err = command.Wait()
 	_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) // usually none are left
 	output.close()
-	if ctx.Err() != nil {
+	if cause := context.Cause(ctx); cause != nil {
+		if hung, is := errors.AsType[hangError](cause); is {
+			return hung
+		}
 		return ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/simbench/simbench/cudasim/mjcf"
-	"github.com/simbench/simbench/presets"
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 // SolverKey is the option that a backend's name also chooses.
@@ -55,7 +55,7 @@ func Apply(o *mjcf.Option, override string) error {
 
 func unknown(kind, name string, names []string) error {
 	slices.Sort(names)
-	if suggestion := presets.Suggest(name, names); suggestion != "" {
+	if suggestion := spelling.Suggest(name, names); suggestion != "" {
 		return fmt.Errorf("the built-in engine has no %s %q%s", kind, name, suggestion)
 	}
 	return fmt.Errorf("the built-in engine has no %s %q; it has %s", kind, name, strings.Join(names, ", "))

@@ -51,6 +51,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	// once. Signals in the same second are one: timeout(1) and a closing terminal both send two.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
+	// A reader that has gone, as head does, must not end a run before it has saved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
 	err := execute(ctx, args, stdout, stderr)
 	_, isFailure := errors.AsType[failure](err)
 	switch {
@@ -81,6 +84,20 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) error
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	return root.ExecuteContext(ctx)
+}
+
+// show prints what a command was run for.
+func show(command *cobra.Command, text string) error {
+	_, err := io.WriteString(command.OutOrStdout(), text)
+	return unlessUnread(err)
+}
+
+// unlessUnread drops the error of writing to a closed pipe.
+func unlessUnread(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
+	return err
 }
 
 // say writes a message to the user. There is nowhere left to report that it failed.

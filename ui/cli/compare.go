@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func newCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(command.OutOrStdout(), text)
+			err = show(command, text)
 			if err == nil && command.Flags().Changed(regressionFlag) && report.Regressed(tolerated) {
 				err = fmt.Errorf("regression: %s changed by %+.1f%%, and %g%% is tolerated", report.Metric, *report.Delta, tolerated)
 			}

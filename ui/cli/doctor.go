@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +28,7 @@ func newDoctorCommand() *cobra.Command {
 			if err := command.Context().Err(); err != nil {
 				return err
 			}
-			_, err := io.WriteString(command.OutOrStdout(), output.Columns(rows))
-			return failed(errors.Join(broken, err))
+			return failed(errors.Join(broken, show(command, output.Columns(rows))))
 		},
 	}
 }

@@ -24,9 +24,9 @@ func newInspectCommand() *cobra.Command {
 				return err
 			}
 			if format == "json" {
-				err = inspection.WriteJSON(command.OutOrStdout())
+				err = unlessUnread(inspection.WriteJSON(command.OutOrStdout()))
 			} else {
-				_, err = fmt.Fprint(command.OutOrStdout(), inspection.Text())
+				err = show(command, inspection.Text())
 			}
 			return failed(cmp.Or(err, inspection.Err()))
 		},

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -106,7 +105,7 @@ func report(command *cobra.Command, spec presets.Spec, result *engine.Result) er
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(command.OutOrStdout(), text)
+	err = show(command, text)
 	if result.Benchmark == nil {
 		for _, file := range result.Files {
 			say(command.ErrOrStderr(), "wrote "+file)

@@ -32,7 +32,9 @@ func Run(ctx context.Context, terminal io.Writer, options Options) error {
 	a.post = func(apply func()) { program.Send(applyMsg(apply)) }
 	defer context.AfterFunc(ctx, program.Quit)()
 	defer a.catchSuspend()()
+	release := guardTerminal(terminal)
 	_, err := program.Run()
+	release()
 
 	stopWork()
 	err = errors.Join(err, a.form.remember())
