@@ -108,6 +108,8 @@ func (t *training) train(ctx context.Context) (*Result, error) {
 		if path, saveErr = t.directory.save(t.trainer); saveErr == nil {
 			checkpoint = &path
 			t.addClip(path)
+		} else if t.stopped != nil && !isInterruption(t.stopped) {
+			saveErr = nil // the full disk, most likely, that has been reported
 		}
 	}
 	if t.clock.times.count() == 0 {

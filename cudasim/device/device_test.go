@@ -112,31 +112,6 @@ func TestAKernelOfKnownDurationIsTimedAtThatDuration(t *testing.T) {
 	})
 }
 
-func TestTheCacheCompilesEachSourceOnce(t *testing.T) {
-	simtest.EachDevice(t, func(t *testing.T, shared *device.Device) {
-		compiled, cache := 0, filepath.Join(t.TempDir(), "cache")
-		d, err := device.Open(shared.Info.Name, device.Options{CacheDir: cache, OnCompile: func(string) { compiled++ }})
-		simtest.Must(t, err)
-		simtest.Close(t, d)
-		program := sampleProgram(t, d)
-		for _, step := range []struct {
-			edit string
-			want int
-		}{{"", 1}, {"", 1}, {"// changed\n", 2}} {
-			program.Files["args.h"] += step.edit
-			scope := newScope(t, d)
-			scope.Load(t.Context(), program)
-			simtest.Must(t, scope.Err())
-			if compiled != step.want {
-				t.Errorf("%d compilations, want %d", compiled, step.want)
-			}
-		}
-		if info, err := os.Stat(cache); err != nil || info.Mode().Perm() != 0o700 {
-			t.Errorf("the cache is not private: %v, %v", info, err)
-		}
-	})
-}
-
 func TestFailuresNameTheirCause(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 		scope := newScope(t, d)

@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"simbench": func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+	testscript.Main(m, map[string]func(){"simbench": func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) }, "save-presets": savePresets})
 }
 
 func TestCommands(t *testing.T) {
@@ -40,10 +40,13 @@ func TestCommands(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"copy": copyFolder, "exits": exits, "find": find, "shape": shape},
-		// A condition is python, cuda, or the name of something in the shared folder.
+		// A condition is python, cuda, mounts, or the name of something in the shared folder.
 		Condition: func(condition string) (bool, error) {
 			if condition == "python" {
 				return os.Getenv("SIMBENCH_PYTHON") != "", nil
+			}
+			if condition == "mounts" {
+				return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "none", os.TempDir()).Run() == nil, nil
 			}
 			if condition == "cuda" {
 				return hasSystemCUDA(), nil

@@ -204,6 +204,25 @@ func TestAPanicInTheEngineReturnsToTheFormAndTheNextRunWorks(t *testing.T) {
 	failThenRun(newTerminal(t, 80, 24).open("SIMBENCH_TEST_BREAK=panic simbench"), "a bug in simbench: a test's own panic")
 }
 
+func TestANativeCrashLeavesTheTerminalUsable(t *testing.T) {
+	term := newTerminal(t, 80, 40).open(`ulimit -c 0; was=$(stty -g); SIMBENCH_TEST_BREAK=crash simbench`)
+	term.fill("Environments", "64")
+	term.fill("Duration", "1h")
+	term.press("Enter")
+	term.await(`simbench crashed.*SIGSEGV`)
+	term.shell(`[ $was = $(stty -g) ] && echo same modes | tr a-z A-Z`)
+	term.await("SAME MODES")
+	term.awaitRestored()
+}
+
+func TestAPresetThatCannotBeSavedSaysWhy(t *testing.T) {
+	term := newTerminal(t, 100, 30)
+	term.must(os.WriteFile(term.path(".config"), nil, 0o600))
+	term.open("simbench").press("C-s")
+	term.answer("mine")
+	term.await(`cannot write to the folder.*not\s+a\s+directory`)
+}
+
 func TestAfterAGPUFaultRunsGoToFreshProcesses(t *testing.T) {
 	if _, err := device.GPUs(); err != nil {
 		t.Skip(err)

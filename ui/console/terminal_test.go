@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/ebitengine/purego"
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("SIMBENCH_TEST_CONSOLE") == "" {
 		os.Exit(m.Run())
 	}
-	breakage := map[string]func(){"panic": func() { panic("a test's own panic") }, "gpu": faultTheGPU}[os.Getenv("SIMBENCH_TEST_BREAK")]
+	breakage := map[string]func(){"panic": func() { panic("a test's own panic") }, "gpu": faultTheGPU, "crash": crash}[os.Getenv("SIMBENCH_TEST_BREAK")]
 	*console.RunEngine = func(ctx context.Context, spec presets.Spec, onEvent func(engine.Event)) (*engine.Result, error) {
 		broken := &brokenContext{Context: ctx, breakage: breakage}
 		breakage = nil
@@ -56,6 +57,9 @@ func (c *brokenContext) Err() error {
 	}
 	return c.Context.Err()
 }
+
+// crash calls an address with no code, as a broken kernel or library might.
+func crash() { purego.SyscallN(8) }
 
 // faultTheGPU runs a kernel that traps, which CUDA keeps for the rest of the process.
 func faultTheGPU() {
