@@ -60,9 +60,9 @@ test:
 	go test -timeout 30m ./...
 
 # The CPU runs a GPU's teams, lane by lane. MODELS=. takes every model.
-MODELS ?= ^(ant|crowd|rigged_implicit|terrain)$$
+MODELS ?= ^(ant|crowd|rigged_implicit)$$
 lanes:
-	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu|InPlace' ./cudasim/physics
+	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu|InPlace|SeveralWarps' ./cudasim/physics
 
 LINTED ?= ./...
 lint:

@@ -246,11 +246,11 @@ FN void each(Work work) {
   }
 }
 
-// Calls work on a team's worth of a list at a time. Idle lanes repeat entry 0, and are told so.
-template <class Work>
+// Calls work on a batch of a list at a time. Idle lanes repeat entry 0, and are told so.
+template <int BATCH = TEAM, class Work>
 FN void inBatches(int count, Work work) {
-  UNROLL_ON_GPU(1) for (int first = 0; first < count; first += TEAM) {
-    bool busy = first + team::lane() < count;
+  UNROLL_ON_GPU(1) for (int first = 0; first < count; first += BATCH) {
+    bool busy = team::lane() < BATCH && first + team::lane() < count;
     work(busy ? first + team::lane() : 0, busy);
   }
 }

@@ -47,6 +47,13 @@ func TestAMatrixFactoredInPlaceAgreesWithMuJoCo(t *testing.T) {
 	})
 }
 
+func TestSeveralWarpsAgreeWithMuJoCoOnTerrain(t *testing.T) {
+	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+		c := simtest.Own("terrain")
+		checkAgreement(t, newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: 64}}), c)
+	})
+}
+
 func TestAHundredBodiesSettleInAHeap(t *testing.T) {
 	simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 		sim := newSim(t, d, simtest.Case{Path: filepath.Join("..", "testdata", "large", "heap.xml")}, Config{Worlds: 1})

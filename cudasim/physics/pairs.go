@@ -149,8 +149,6 @@ func (p *Plan) addPair(touching plannedPair) (err error) {
 	return nil
 }
 
-func (p *Plan) hasFields() bool { return p.groups[groundedFields]+p.groups[movingFields] > 0 }
-
 // PairsByType counts the pairs that may collide, with the lesser type first.
 func (p *Plan) PairsByType() map[[2]mjcf.GeomType]int { return p.pairsByType }
 
@@ -166,7 +164,7 @@ func (p *Plan) writeCollisions(h *device.Header) {
 	if p.tuning.Team > device.WarpSize {
 		mostCandidates = 4 * p.tuning.Team
 	}
-	if p.hasFields() {
+	if g[groundedFields]+g[movingFields] > 0 {
 		candidates = mostCandidates
 	}
 	h.Constant("NPAIR", len(p.pairs))

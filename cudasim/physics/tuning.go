@@ -38,9 +38,6 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	p.inPlace = onGPU && (n > registerDofs || wanted.Team > 0 && n > registerSlots*wanted.Team)
 	p.tuning.BlockDofs = n
 	p.tuning.Team = cmp.Or(wanted.Team, p.team())
-	if p.hasFields() { // field_pairs.cuh needs a team within one warp
-		p.tuning.Team = min(p.tuning.Team, device.WarpSize)
-	}
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
 	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, p.residentWarps())
 }

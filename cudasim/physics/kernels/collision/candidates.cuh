@@ -16,10 +16,10 @@ FN void addCandidate(World& w, int& count, bool wanted, unsigned candidate) {
   if (wanted) w.setup.collision.candidates[place] = candidate;
 }
 
-template <class Work>
+template <int BATCH = TEAM, class Work>
 FN void takeCandidates(World& w, int count, Work work) {
   team::sync();
-  inBatches(count, [&](int place, bool busy) { work(w.setup.collision.candidates[place], busy); });
+  inBatches<BATCH>(count, [&](int place, bool busy) { work(w.setup.collision.candidates[place], busy); });
   team::sync();
 }
 

@@ -55,6 +55,9 @@ FN Touch touchPrism(const World& w, const State& state, int pair, int index) {
   return touch;
 }
 
+// The lanes that collide with fields. A team's other warps follow along, but add nothing.
+constexpr int CREW = team::ABREAST;
+
 // Lets through the first FIELD_TOUCHES touches of each pair. They come in order, and a batch is
 // shorter than that, so only the pair that the last batch ended with can have too many.
 struct Quota {
@@ -63,38 +66,39 @@ struct Quota {
   FN bool grants(int asking, bool touches) {
     bool continues = asking == pair;
     bool granted = team::append(used, touches && continues) < FIELD_TOUCHES || !continues;
-    int latest = team::broadcast(asking, team::countBits(team::ballot<team::ABREAST>(asking >= 0)) - 1);
-    int ofLatest = team::countBits(team::ballot<team::ABREAST>(touches && asking == latest));
+    int latest = team::shuffle<CREW>(asking, team::countBits(team::ballot<CREW>(asking >= 0)) - 1);
+    int ofLatest = team::countBits(team::ballot<CREW>(touches && asking == latest));
     if (latest != pair) pair = latest, used = ofLatest;
     return touches && granted;
   }
 };
-static_assert(GROUNDED_FIELDS + MOVING_FIELDS == 0 || TEAM <= WARP, "see Quota");
+static_assert(CREW <= FIELD_TOUCHES, "see Quota");
 
-// Each lane finds the patch of one pair. The team then shares out the prisms of each patch, and
-// lists those that reach up to the geom.
+// Each lane finds the patch of one pair. They then share out the prisms of each patch, and list
+// those that reach up to the geom.
 FN void collideWithFields(World& w, const State& state, ContactList& contacts, int first, int last) {
   TRACE(collision, hfield_narrowphase);
   Quota quota;
-  ROLLED for (; first < last; first += TEAM) {
-    Patch own = first + team::lane() < last ? patchUnder(w, state, first + team::lane()) : Patch{};
-    unsigned waiting = team::ballot<team::ABREAST>(own.prisms > 0);
+  int lane = team::lane<CREW>();
+  ROLLED for (; first < last; first += CREW) {
+    Patch own = first + lane < last ? patchUnder(w, state, first + lane) : Patch{};
+    unsigned waiting = team::ballot<CREW>(own.prisms > 0);
     int done = 0;  // prisms of the first waiting patch
     ROLLED while (waiting != 0) {
       int count = 0;
-      ROLLED while (waiting != 0 && count + TEAM <= CANDIDATES) {
+      ROLLED while (waiting != 0 && count + CREW <= CANDIDATES) {
         int owner = team::firstBit(waiting), pair = first + owner;
-        auto shared = [&](auto value) { return team::broadcast(value, owner); };
+        auto shared = [&](auto value) { return team::shuffle<CREW>(value, owner); };
         Patch patch = {shared(own.column), shared(own.row), shared(own.columns), shared(own.prisms), shared(own.lowest)};
-        bool busy = done + team::lane() < patch.prisms;
-        int k = busy ? done + team::lane() : 0, cell = k / 2;
+        bool busy = team::lane() < CREW && done + lane < patch.prisms;
+        int k = busy ? done + lane : 0, cell = k / 2;
         int index = 2 * ((patch.row + cell / patch.columns) * fields.columns[fieldOf(pair)] + patch.column + cell % patch.columns) + k % 2;
         Prism prism = prismAt(state, pair, index);
         addCandidate(w, count, busy && greater(prism.p.z, greater(prism.q.z, prism.r.z)) >= patch.lowest, unsigned(index) * WARP + owner);
-        done += TEAM;
-        if (team::any(done >= patch.prisms)) waiting &= waiting - 1, done = 0;
+        done += CREW;
+        if (team::any<CREW>(done >= patch.prisms)) waiting &= waiting - 1, done = 0;
       }
-      takeCandidates(w, count, [&](unsigned candidate, bool busy) {
+      takeCandidates<CREW>(w, count, [&](unsigned candidate, bool busy) {
         int pair = first + candidate % WARP;
         Touch touch = busy ? touchPrism(w, state, pair, candidate / WARP) : NO_TOUCH;
         addLocalTouch(w, contacts, quota.grants(busy ? pair : -1, touch.distance < 0), pair, touch);
