@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -102,8 +103,23 @@ func receive(line string, deliver func(Event)) {
 // ownBinary stays this very program even if its file is rebuilt during a series.
 const ownBinary = "/proc/self/exe"
 
+var (
+	restartable       atomic.Bool
+	errNotRestartable = InputError{errors.New("this run starts the program again, so its main must call cli.ServeChild")}
+)
+
+// Restartable declares that this program obeys simbench's command line when it is started as its own
+// child, and reports whether it has been. Package cli calls it.
+func Restartable() (isChild bool) {
+	restartable.Store(true)
+	return parent().channel != nil
+}
+
 // runChild runs a spec in a fresh process of a simbench binary.
 func runChild(ctx context.Context, binary string, spec presets.Spec, l link, deliver func(Event)) error {
+	if binary == ownBinary && !restartable.Load() {
+		return errNotRestartable
+	}
 	l.HeldGPUs, l.DriverWatched = slices.Concat(parent().HeldGPUs, device.HeldGPUs()), driverIsWatched()
 	linkText, err := json.Marshal(l)
 	if err != nil {

@@ -91,7 +91,7 @@ func Check(spec presets.Spec) (err error) {
 // with when Run returns.
 //
 // Start-up profiles, series, sweeps and all runs after a GPU fault run this executable again,
-// which must be simbench.
+// whose main must call cli.ServeChild or cli.Main.
 func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *Result, err error) {
 	defer recoverInto(&err)
 	if p := parent(); p.channel != nil {
@@ -105,6 +105,12 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 	j, err := plan(spec)
 	if err != nil {
 		return nil, InputError{err}
+	}
+	switch j.(type) {
+	case seriesJob, sweepJob, startupJob:
+		if !restartable.Load() {
+			return nil, errNotRestartable
+		}
 	}
 	for _, folder := range j.folders() {
 		if err := output.PrepareFolder(folder); err != nil {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 // TestMain stands in for the command line when a test's run starts this binary as its child.
 func TestMain(m *testing.M) {
-	if parent().StartedAt == 0 {
+	if !Restartable() {
 		os.Exit(m.Run())
 	}
 	spec := presets.New(presets.Startup)
@@ -55,5 +56,13 @@ func TestStartupPhasesAccountForTheWallTime(t *testing.T) {
 	near(t, "the sum of the phases", total, bundle.Extra.Number("wall_to_first_step_s"), 0.05)
 	if heardAhead < bundle.Phases[output.EnvCreation].Total/2 {
 		t.Errorf("the first span came only %g s before the end, so spans do not stream", heardAhead)
+	}
+}
+
+func TestAProgramThatServesNoChildIsNotStartedAgain(t *testing.T) {
+	restartable.Store(false)
+	defer Restartable()
+	if _, err := Run(t.Context(), specFor(t, presets.Startup, "task=Isaac-Cartpole-Direct"), nil); !errors.Is(err, errNotRestartable) {
+		t.Errorf("the error is %v", err)
 	}
 }

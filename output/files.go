@@ -49,8 +49,12 @@ type saver struct {
 
 func (s *saver) write(name string, document any, indent, ending string) {
 	data, err := json.MarshalIndent(document, "", indent)
+	s.add(name+".json", append(data, ending...), err)
+}
+
+func (s *saver) add(path string, data []byte, err error) {
 	if s.err = errors.Join(s.err, err); err == nil {
-		s.files = append(s.files, disk.File{Path: name + ".json", Data: append(data, ending...)})
+		s.files = append(s.files, disk.File{Path: path, Data: data})
 	}
 }
 
@@ -90,9 +94,13 @@ func (b *Benchmark) Save(dir string, formatters []string) (paths []string, err e
 		if len(formatters) > 1 {
 			name += "_" + formatter
 		}
-		if formatter == "schema" {
+		switch format := customFormatters[formatter]; {
+		case format != nil:
+			data, err := format(b)
+			s.add(stem+"."+formatter, data, err)
+		case formatter == "schema":
 			s.write(name, b.Bundle, "  ", "\n")
-		} else {
+		default:
 			s.writeFlat(name, f, formatter)
 		}
 	}

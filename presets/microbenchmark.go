@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-var flatFormatters = formatters[1:]
+var flatFormatters = builtinFormatters[1:]
 
 func microbenchmarkOptions() []Option {
 	const otherWork = "Another value is other work, which compare refuses."

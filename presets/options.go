@@ -29,10 +29,9 @@ var (
 	onMicrobenchmark = []Workflow{Microbenchmark}
 	onIsaacLabs      = slices.Concat(onTasks, onMicrobenchmark) // the workflows that Isaac Lab has too
 
-	formatters = []string{"schema", "summary", "json", "osmo", "omniperf"}
-	levels     = []string{string(Explore), string(Screening), string(Claim)}
-	libraries  = []string{"rsl_rl", "rl_games", "skrl", "sb3"}
-	caches     = []string{"warm", "cold"}
+	levels    = []string{string(Explore), string(Screening), string(Claim)}
+	libraries = []string{"rsl_rl", "rl_games", "skrl", "sb3"}
+	caches    = []string{"warm", "cold"}
 )
 
 const (
@@ -43,14 +42,13 @@ const (
 	outputCaveat  = "History shows these files, and has no other store."
 )
 
-// Formatters lists the formats of a task's results.
-func Formatters() []string { return slices.Clone(formatters) }
-
 // options is in the order of the form.
 var options []Option
 
 // Some options look others up, so the table cannot be the variable's initialiser.
-func init() {
+func init() { fillOptions() }
+
+func fillOptions() {
 	options = slices.Concat(subjectOptions(), cameraOptions(), workOptions(), videoOptions(), testspeedOptions(),
 		microbenchmarkOptions(), sharedOptions(), peerOptions())
 }
@@ -305,9 +303,9 @@ func sharedOptions() []Option {
 
 		{
 			Name: "benchmark_formatter", Type: "LIST", Default: "schema", Label: "Formatters", FormDefault: "schema,summary", Rare: true, workflows: onTasks,
-			Help:   "result files to write, separated by commas: " + strings.Join(formatters, ", "),
+			Help:   "result files to write, separated by commas: " + strings.Join(Formatters(), ", "),
 			Caveat: "Only schema holds everything.",
-			Value:  list(func(s *Spec) *[]string { return &s.Formatters }, "one or more of "+strings.Join(formatters, ", "), among[string](formatters), "omniperf"),
+			Value:  list(func(s *Spec) *[]string { return &s.Formatters }, "one or more of "+strings.Join(Formatters(), ", "), among[string](Formatters()), "omniperf"),
 		},
 		{
 			Name: "output_path", Aliases: []string{"output_dir"}, Type: "DIR", Default: ".", Label: "Output folder", Browse: []string{Folder}, workflows: onIsaacLabs,

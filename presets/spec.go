@@ -206,8 +206,24 @@ func (s *Spec) Size() int {
 	return s.Sizes[0]
 }
 
-// Check finds the faults that lie between options.
+// checkValues holds fields that were filled in from Go to the rules of their flags.
+func (s *Spec) checkValues() error {
+	defaults, scratch := New(s.Workflow), New(s.Workflow)
+	for _, option := range Options(s.Workflow) {
+		for _, text := range option.changed(s, &defaults) {
+			if err := option.Set(&scratch, text); err != nil {
+				return fmt.Errorf("%s is %q: %w", option.Name, text, err)
+			}
+		}
+	}
+	return nil
+}
+
+// Check finds bad values, and the faults that lie between options.
 func (s *Spec) Check() error {
+	if err := s.checkValues(); err != nil {
+		return err
+	}
 	switch {
 	case s.Workflow == Testspeed && s.Model == "":
 		return errors.New("a model file is required")
@@ -230,7 +246,7 @@ func (s *Spec) Check() error {
 	case s.Workflow == Microbenchmark:
 		return s.checkComponent()
 	}
-	return s.checkRendering()
+	return cmp.Or(s.checkFormatters(), s.checkRendering())
 }
 
 // PlayOf returns the spec that plays a checkpoint of this training run for a while.

@@ -1,7 +1,10 @@
 package presets
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -50,5 +53,25 @@ func TestAPresetMayKeepTestspeedsFlagsAmongThePeersOrInATable(t *testing.T) {
 	want := []string{"--override=opt.gravity=[0,0,-1]", "--render_width=8", "--event_trace", "--njmax=64"}
 	if got := spec.PassedOn(); err != nil || !slices.Equal(got, want) {
 		t.Errorf("%v, got %q, want %q", err, got, want)
+	}
+}
+
+func TestFieldsSetFromGoAreChecked(t *testing.T) {
+	if err := errors.Join(AddFormatter("table"), AddFormatter("table")); !strings.Contains(fmt.Sprint(err), `unlike "table"`) {
+		t.Errorf("adding a formatter twice: %v", err)
+	}
+	t.Cleanup(func() { addedFormatters = nil; fillOptions() })
+	for want, change := range map[string]func(*Spec){
+		"<nil>":                    func(s *Spec) { s.Formatters = []string{"table"} },
+		`num_envs is "-1"`:         func(s *Spec) { s.Sizes = []int{-1} },
+		`formatter is "xml"`:       func(s *Spec) { s.Formatters = []string{"xml"} },
+		"add the formatter schema": func(s *Spec) { s.Formatters, s.Evidence = []string{"table"}, Screening },
+		"only its own formats":     func(s *Spec) { s.Formatters, s.Overrides = []string{"table"}, []string{"physics=ovphysx"} },
+	} {
+		spec := New(Runtime)
+		spec.Task = "any"
+		if change(&spec); !strings.Contains(fmt.Sprint(spec.Check()), want) {
+			t.Errorf("the error is %v, want %s", spec.Check(), want)
+		}
 	}
 }

@@ -43,8 +43,17 @@ func failed(err error) error {
 	return failure{err}
 }
 
+// ServeChild lets another program's engine.Run start that program again, as start-up profiles, series
+// and sweeps do. Call it early in main. In such a child it does the run, and exits.
+func ServeChild() {
+	if engine.Restartable() {
+		os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr))
+	}
+}
+
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
+	engine.Restartable()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	// The first signal lets the run save what it measured, and a later one ends the process at
