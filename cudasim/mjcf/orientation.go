@@ -110,6 +110,5 @@ func turnZTo(unit mgl64.Vec3) mgl64.Quat {
 	return mgl64.QuatRotate(angle, axis.Normalize())
 }
 
-// values lays a pose out as a free joint's positions.
-// Values lists the position and then the quaternion, w first, as qpos does.
+// Values lays a pose out as a free joint's positions.
 func (p Pose) Values() []float64 { return append(p.Pos[:], quatValues(p.Quat)...) }

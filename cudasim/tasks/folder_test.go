@@ -97,7 +97,7 @@ func TestWholeNumbersServeWhereAnyNumberDoes(t *testing.T) {
 }
 
 func TestFaultsInAFolderAreNamed(t *testing.T) {
-	inTOML := func(old, new string) edit { return edit{definitionFile, old, new} }
+	inTOML := func(from, to string) edit { return edit{definitionFile, from, to} }
 	for want, e := range map[string]edit{
 		`task.toml:5: unknown key "observation"; did you mean observations\?`: inTOML("observations", "observation"),
 		`task.toml:5: expected value`:                                         inTOML("= 3\n", "= three\n"),
