@@ -27,7 +27,7 @@ revision := $(if $(wildcard .git),$(shell git describe --always --dirty --abbrev
 stamp := -X github.com/simbench/simbench/profiles.makeRevision=$(revision)
 release = simbench-$(or $(if $(revision),$(shell git describe --tags --always --dirty)),unknown)-linux-$(shell go env GOARCH)
 
-.PHONY: build run install dist test lanes lint bench reference external-reference learn-reference sanitize
+.PHONY: build run install dist test race lanes lint bench reference external-reference learn-reference sanitize
 
 build:
 	go build -buildvcs=auto -ldflags='$(stamp)' -o bin/simbench .

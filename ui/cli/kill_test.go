@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,7 +25,7 @@ import (
 	"github.com/simbench/simbench/presets"
 )
 
-var kills = flag.Int("kills", 15, "how many processes TestKillsLeaveOnlyWholeFiles kills")
+var kills = flag.Int("kills", 16, "how many processes TestKillsLeaveOnlyWholeFiles kills")
 
 // savePresets stands for the console, which alone saves them.
 func savePresets() {
@@ -38,12 +39,14 @@ func savePresets() {
 
 const victimTask = " --task Isaac-Cartpole-Direct --num_envs 16 --output_path results"
 
-var victims = []string{
-	"simbench benchmark runtime --num_steps 50 --benchmark_formatter schema,osmo --video --video_length 2" + victimTask,
-	"simbench benchmark training --rl_library rsl_rl --max_iterations 8 agent.save_interval=1" + victimTask,
-	"simbench testspeed ball.xml --nworld 2 --nstep 50 --record path.npz --output_path results",
-	"simbench benchmark runtime --num_steps 50 --evidence screening" + victimTask,
-	"save-presets",
+// A victim is a command, and a pattern for the folders where it writes.
+var victims = []struct{ line, folders string }{
+	{"simbench benchmark runtime --num_steps 50 --benchmark_formatter schema,osmo" + victimTask, "results"},
+	{"simbench benchmark runtime --num_steps 50 --video --video_length 2" + victimTask, "results/videos"},
+	{"simbench benchmark training --rl_library rsl_rl --max_iterations 8 agent.save_interval=1" + victimTask, "logs/*/*/*"},
+	{"simbench testspeed ball.xml --nworld 2 --nstep 50 --record path.npz --output_path results", "."},
+	{"simbench benchmark runtime --num_steps 50 --evidence screening" + victimTask, "results/*.partial/unfinished/*"},
+	{"save-presets", "config/simbench/presets"},
 }
 
 // yard is a folder that holds all that its processes write.
@@ -148,42 +151,75 @@ func (y yard) history() (all []*history.Entry) {
 	return all
 }
 
+// strike kills a command at the given time, or sooner if a file is being written in the folders.
+func (y yard) strike(line string, at time.Duration, folders string) (killed bool) {
+	writing := func() []string {
+		files, _ := filepath.Glob(filepath.Join(y.dir, folders, ".simbench-*", "*"))
+		return files
+	}
+	stale, deadline := writing(), time.Now().Add(at)
+	process, wait := y.start(line)
+	var ended atomic.Bool
+	defer ended.Store(true)
+	go func() {
+		for !ended.Load() && time.Now().Before(deadline) && !slices.ContainsFunc(writing(), func(file string) bool { return !slices.Contains(stale, file) }) {
+			time.Sleep(100 * time.Microsecond)
+		}
+		_ = process.Kill() // it may have ended
+	}()
+	return wait()
+}
+
+// withColdCache keeps what work cached and what it left behind, and then fills in the rest.
+func (y yard) withColdCache(work func()) {
+	cache, aside := y.path("cache"), y.path("tmp/cache")
+	y.must(os.Rename(cache, aside))
+	work()
+	y.must(os.MkdirAll(cache, 0o700))
+	entries, err := os.ReadDir(aside)
+	for _, entry := range entries {
+		_ = os.Link(filepath.Join(aside, entry.Name()), filepath.Join(cache, entry.Name()))
+	}
+	y.must(errors.Join(err, os.RemoveAll(aside)))
+}
+
 func TestKillsLeaveOnlyWholeFiles(t *testing.T) {
 	t.Parallel()
 	y, random, whole := newYard(t), rand.New(rand.NewPCG(1, 2)), map[string]bool{}
-	var cold, warm []time.Duration
-	for _, line := range victims {
-		cold, warm = append(cold, y.run(line)), append(warm, y.run(line))
+	compilation := y.run(victims[0].line)
+	var lifetimes []time.Duration
+	for _, v := range victims {
+		y.run(v.line)
+		lifetimes = append(lifetimes, y.run(v.line))
 	}
-	mostLeftovers := 0
-	for killed := 0; killed < *kills; {
-		victim := killed % len(victims)
-		lifetime, cache, aside := warm[victim], y.path("cache"), y.path("tmp/cache")
-		isCold := killed/len(victims)%4 == 1
-		if isCold {
-			lifetime = cold[victim]
-			y.must(os.Rename(cache, aside))
-		}
-		process, wait := y.start(victims[victim])
-		timer := time.AfterFunc(time.Duration(random.Float64()*float64(lifetime)), func() { _ = process.Kill() })
-		if wait() {
-			killed++
-		}
-		timer.Stop()
-		if isCold { // what it cached, and what it left, takes the place of the good entries
-			y.must(os.MkdirAll(cache, 0o700))
-			entries, err := os.ReadDir(aside)
-			for _, entry := range entries {
-				_ = os.Link(filepath.Join(aside, entry.Name()), filepath.Join(cache, entry.Name()))
+	killed, midWrite, leftovers, mostLeftovers := 0, 0, []string{}, 0
+	// Few moments fall within a write, so some rounds lie in wait for one.
+	for turn := 0; killed < *kills; turn++ {
+		v, lifetime, share := victims[turn%len(victims)], lifetimes[turn%len(victims)], 1.5*random.Float64()
+		strike := func(at time.Duration, folders string) {
+			if y.strike(v.line, at, folders) {
+				killed++
 			}
-			y.must(errors.Join(err, os.RemoveAll(aside)))
 		}
-		mostLeftovers = max(mostLeftovers, len(y.inspect(whole)))
+		switch round := turn / len(victims); {
+		case round%4 == 2:
+			y.withColdCache(func() { strike(time.Duration(share*float64(compilation)), "cache") })
+		case round%2 == 1:
+			strike(time.Minute, v.folders)
+		default:
+			strike(time.Duration(share*float64(lifetime)), "nowhere")
+		}
+		before := leftovers
+		if leftovers = y.inspect(whole); slices.ContainsFunc(leftovers, func(path string) bool { return !slices.Contains(before, path) }) {
+			midWrite++
+		}
+		mostLeftovers = max(mostLeftovers, len(leftovers))
 		y.history()
 	}
-	for _, line := range append(victims, "simbench benchmark play --rl_library rsl_rl --checkpoint latest --num_steps 5"+victimTask) {
-		y.run(line)
+	for _, v := range victims {
+		y.run(v.line)
 	}
+	y.run("simbench benchmark play --rl_library rsl_rl --checkpoint latest --num_steps 5" + victimTask)
 	// Only a compilation sweeps the cache and the temporary files.
 	y.run("simbench testspeed ball.xml --nworld 2 --nstep 1 opt.iterations=7")
 	if leftovers := y.inspect(whole); len(leftovers) > 0 {
@@ -192,7 +228,7 @@ func TestKillsLeaveOnlyWholeFiles(t *testing.T) {
 	if slices.ContainsFunc(y.history(), func(entry *history.Entry) bool { return entry.Status == "unfinished" }) {
 		t.Error("a series was not resumed")
 	}
-	t.Logf("%d kills: %d whole files, and at most %d scratch folders at a time", *kills, len(whole), mostLeftovers)
+	t.Logf("%d kills, of which %d left a scratch folder; %d whole files; at most %d scratch folders at a time", killed, midWrite, len(whole), mostLeftovers)
 }
 
 func TestProcessesShareAColdCacheAndTheirFolders(t *testing.T) {
