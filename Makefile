@@ -59,6 +59,13 @@ endef
 test:
 	go test -timeout 30m ./...
 
+# The tests in which goroutines meet. Halting makes a race in a child process fail its test.
+race: export GORACE = halt_on_error=1 atexit_sleep_ms=0
+race:
+	go test -race ./profiles/... ./engine/history ./ui/console
+	go test -race -run 'LiveView|Interrupt|StuckReader|Startup' ./engine
+	go test -race -run 'TestCommands/^(faults|startup)$$' ./ui/cli
+
 # The CPU runs a GPU's teams, lane by lane. MODELS=. takes every model.
 MODELS ?= ^(ant|crowd|rigged_implicit)$$
 lanes:

@@ -93,6 +93,11 @@ func Decode(name string, text []byte) (Spec, error) {
 	}
 	workflow := Workflow(fmt.Sprint(values[workflowKey]))
 	if !slices.Contains(Workflows(), workflow) {
+		for _, key := range meta.Keys() {
+			if hint := spelling.Suggest(key[0], []string{workflowKey}); hint != "" && key[0] != workflowKey {
+				return Spec{}, at(key[0], fmt.Errorf("a preset has no key %s%s", key[0], hint))
+			}
+		}
 		return Spec{}, at(workflowKey, fmt.Errorf("a preset needs a workflow, one of %v", Workflows()))
 	}
 	spec := New(workflow)

@@ -65,6 +65,7 @@ func TestAPresetOfVersion1Opens(t *testing.T) {
 
 func TestFaultsInAPresetNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
+		"worflow = 'runtime'":                   "p.toml:1: a preset has no key worflow; did you mean workflow?",
 		"workflow = 'runtime'\nnum_env = 4":     "p.toml:2: runtime has no option num_env; did you mean num_envs?",
 		"workflow = 'runtime'\n\nnum_envs = -1": "p.toml:3: num_envs: must be a whole number",
 		"workflow = 'runtime'\ntask = ":         "p.toml:2: ",

@@ -58,7 +58,7 @@ func (s *Spec) Select() (Selection, error) {
 		case isSetting:
 			chosen.Settings, chosen.Typed = append(chosen.Settings, [2]string{setting, value}), append(chosen.Typed, argument)
 		case key == "robot" && s.Workflow.HasTask():
-			chosen.Robot = value
+			chosen.Robot = ExpandHome(value)
 		case key == "renderer" && s.Workflow.HasTask():
 			chosen.Renderer, chosen.Typed = value, append(chosen.Typed, value)
 		case key == "physics" && !IsBackend(value):
@@ -95,6 +95,9 @@ func (s *Spec) refuseForeign(keys []string) error {
 	case slices.Contains(keys, "renderer"):
 		return errors.New("renderer= belongs to tasks")
 	case len(keys) > 0:
+		if option, is := s.option(keys[0]); is && (option.Spelling == Flag || option.Spelling == Switch) {
+			return fmt.Errorf("%s is a flag, not an override; write --%[1]s", keys[0])
+		}
 		return fmt.Errorf("unknown override %q; those are %s", keys[0], overrideForms)
 	case len(s.PeerFlags) > 0:
 		name, _, _ := strings.Cut(strings.TrimPrefix(s.PeerFlags[0], "--"), "=")

@@ -228,7 +228,7 @@ func (s *Spec) Check() error {
 	case s.Workflow == Testspeed && s.Model == "":
 		return errors.New("a model file is required")
 	case s.Workflow.HasTask() && s.Task == "":
-		return errors.New("--task is required")
+		return errors.New("--task is required; --help lists the tasks")
 	case s.Workflow.Learns() && s.RLLibrary == "":
 		return errors.New("--rl_library is required: " + strings.Join(libraries, ", "))
 	case s.Evidence == Claim && (s.MaxIterations > 0 || s.CheckSuccess):

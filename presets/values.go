@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,15 @@ func text(field func(*Spec) *string) Value {
 }
 
 func path(field func(*Spec) *string) Value {
-	return parsed(field, "a path", func(text string) (string, bool) { return text, text != "" })
+	return parsed(field, "a path", func(text string) (string, bool) { return ExpandHome(text), text != "" })
+}
+
+// ExpandHome does for a path what a shell would, but does not in --flag=~/x, a preset or the form.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
+		return home + path[1:]
+	}
+	return path
 }
 
 func among[T ~string](choices []string) func(string) (T, bool) {

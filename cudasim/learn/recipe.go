@@ -3,6 +3,7 @@
 package learn
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 //go:embed kernels recipes
@@ -168,7 +171,7 @@ func (r *Recipe) set(key, text string) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("the agent has no setting %q; it has %s", key, strings.Join(keys[1:], ", "))
+	return fmt.Errorf("the agent has no setting %q%s", key, cmp.Or(spelling.Suggest(key, keys[1:]), "; it has "+strings.Join(keys[1:], ", ")))
 }
 
 // Limits on a network.

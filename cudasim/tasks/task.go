@@ -5,6 +5,7 @@
 package tasks
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,7 @@ import (
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/render"
 	"github.com/simbench/simbench/profiles/span"
+	"github.com/simbench/simbench/profiles/spelling"
 )
 
 var (
@@ -178,7 +180,7 @@ func (t Task) With(key, text string) (Task, error) {
 			valid, wanted = valid && number >= 1e-9, "a positive number of seconds"
 		}
 	default:
-		return t, fmt.Errorf("%s has no setting %q; it has %s", t.ID, key, listOrNone(sortedKeys(t.Settings)))
+		return t, fmt.Errorf("%s has no setting %q%s", t.ID, key, cmp.Or(spelling.Suggest(key, sortedKeys(t.Settings)), "; it has "+listOrNone(sortedKeys(t.Settings))))
 	}
 	if !valid {
 		return t, fmt.Errorf("the setting %s must be %s, not %q", key, wanted, text)

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/simbench/simbench/engine"
@@ -128,6 +127,7 @@ func newRoot() *cobra.Command {
 		Version:       profiles.ThisBuild().Label(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		Args:          explainCommand,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if command.Flags().Changed("preset") {
 				return errors.New("--preset comes first, or after a workflow")
@@ -156,11 +156,4 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(benchmark, newWorkflowCommand(presets.Microbenchmark), newWorkflowCommand(presets.Testspeed), newInspectCommand(), newCompareCommand(), newDoctorCommand())
 	return root
-}
-
-func explainFlag(command *cobra.Command, err error) error {
-	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	}
-	return err
 }

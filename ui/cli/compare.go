@@ -22,7 +22,7 @@ func newCompareCommand() *cobra.Command {
 		Use:   "compare BASELINE CANDIDATE",
 		Short: "Judge saved results, simbench's or Isaac Lab's",
 		Long:  "Judge saved results, simbench's or Isaac Lab's. Each side is a file or a folder of runs.\n\nMetrics, the default first:" + metricList(),
-		Args:  cobra.ExactArgs(2),
+		Args:  needs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !(tolerated >= 0) || math.IsInf(tolerated, 0) {
 				return fmt.Errorf("--%s must be a percentage, 0 or more", regressionFlag)

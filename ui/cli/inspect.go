@@ -14,7 +14,7 @@ func newInspectCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "inspect MODEL.xml",
 		Short: "List a model's sizes, its features and anything unsupported",
-		Args:  cobra.ExactArgs(1),
+		Args:  needs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if format != "text" && format != "human" && format != "json" {
 				return fmt.Errorf("--format is text or json, not %q", format)

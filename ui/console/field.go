@@ -43,7 +43,7 @@ func (f *field) enter(spec *presets.Spec) error {
 		return nil
 	}
 	if f.Browse != nil {
-		return f.Enter(spec, expandHome(f.text()))
+		return f.Enter(spec, presets.ExpandHome(f.text()))
 	}
 	return f.Enter(spec, f.text())
 }

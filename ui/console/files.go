@@ -65,7 +65,7 @@ func (p *filePicker) read(dir string) {
 }
 
 func (p *filePicker) refresh() {
-	dir, part := filepath.Split(expandHome(p.input.Text()))
+	dir, part := filepath.Split(presets.ExpandHome(p.input.Text()))
 	if dir = cmp.Or(dir, "."); dir != p.dir {
 		p.read(dir)
 	}

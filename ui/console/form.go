@@ -71,7 +71,7 @@ func (f *form) field(name string) *field {
 
 func (f *form) text(name string) string { return f.field(name).text() }
 
-func (f *form) outputFolder() string { return cmp.Or(expandHome(f.text("output_path")), ".") }
+func (f *form) outputFolder() string { return cmp.Or(presets.ExpandHome(f.text("output_path")), ".") }
 
 // refresh reads the fields into the spec, and chooses the rows that apply.
 func (f *form) refresh() {
@@ -187,7 +187,7 @@ func (f *form) edited(row *field, before presets.Workflow) {
 		f.carryOver(before)
 	}
 	if row.Name == "task" {
-		if t, err := engine.FindTask(expandHome(row.text())); err == nil {
+		if t, err := engine.FindTask(presets.ExpandHome(row.text())); err == nil {
 			f.field("enable_cameras").input.Set(strconv.FormatBool(t.HasCamera))
 		}
 	}
@@ -268,7 +268,7 @@ func (f *form) remember() error {
 
 func (f *form) browse() {
 	row := f.focused()
-	f.app.pickFile(row.Label, expandHome(row.text()), row.Browse, func(path string) {
+	f.app.pickFile(row.Label, presets.ExpandHome(row.text()), row.Browse, func(path string) {
 		row.input.Set(path)
 		f.edited(row, f.chosen())
 	})

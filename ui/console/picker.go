@@ -195,7 +195,7 @@ func (p *picker) destination() string {
 
 func (p *picker) askToSave() {
 	p.app.ask("Save the whitelist as", p.destination(), func(path string) error {
-		path = expandHome(path)
+		path = presets.ExpandHome(path)
 		switch extension := strings.ToLower(filepath.Ext(path)); {
 		case path == p.path && path != "":
 			return p.save(path)

@@ -15,7 +15,7 @@ func (f *form) savePreset() {
 		return
 	}
 	f.app.ask("Save as preset (a name, or FILE.toml)", f.preset, func(name string) error {
-		name = expandHome(name)
+		name = presets.ExpandHome(name)
 		path, err := presets.Path(name)
 		if err != nil {
 			return err

@@ -89,14 +89,6 @@ func (p *prompt) view(width int) (lines []string) {
 	return widget.Labelled("", 1, append(lines[:min(most, len(lines))], label+p.input.View("", width-2-widget.Width(label))))
 }
 
-// expandHome does for a typed path what a shell would.
-func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
-		return home + path[1:]
-	}
-	return path
-}
-
 // unlessItExists runs write, after asking if there is a file to replace.
 func (a *app) unlessItExists(path string, write func() error) error {
 	if _, err := os.Lstat(path); err != nil {

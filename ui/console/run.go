@@ -117,7 +117,7 @@ func (a *app) rerun(spec presets.Spec) {
 		a.warn("This set-up comes from a file, and names a program or a file to write. Read it, then press enter.")
 		return
 	}
-	if spec.IsaacLab = expandHome(a.form.text("isaaclab")); spec.Workflow == presets.Testspeed {
+	if spec.IsaacLab = presets.ExpandHome(a.form.text("isaaclab")); spec.Workflow == presets.Testspeed {
 		spec.IsaacLab = ""
 	}
 	a.start(spec)
