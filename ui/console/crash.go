@@ -11,7 +11,7 @@ import (
 
 // afterCrash waits for the console to end. Unless that said "ended", it restores the screen, and
 // repeats the start of the crash report, which was lost with it.
-const afterCrash = `report=$(cat); [ "$report" = ended ] || { printf '%s\r\n' "$0"; printf '%s\n' "$report" | head -n 20; }`
+const afterCrash = `report=$(cat); [ "$report" = ended ] || { stty sane <&1; printf '%s\r\n' "$0"; printf '%s\n' "$report" | head -n 20; }`
 
 // guardTerminal leaves the terminal usable after what no deferred call survives: a crash in a
 // kernel or a library, or SIGKILL. Without a shell to start, the console goes unguarded.
@@ -26,7 +26,7 @@ func guardTerminal(terminal io.Writer) (release func()) {
 	guard.Stdin, guard.Stdout = reading, terminal
 	_, _ = guard.Start(), reading.Close()
 	_ = debug.SetCrashOutput(writing, debug.CrashOptions{})
-	// The user's shell restores the terminal's modes only if a signal ends the process.
+	// An interactive shell takes the terminal back first, and restores its modes only after a signal.
 	debug.SetTraceback("crash")
 	return func() {
 		_ = debug.SetCrashOutput(nil, debug.CrashOptions{})
