@@ -13,7 +13,7 @@ func Suggest(typed string, names []string) string {
 	if len(typed) > longestName {
 		return ""
 	}
-	nearest, least := "", max(2, len(typed)/3)+1
+	nearest, least := "", min(len(typed), max(2, len(typed)/3)+1)
 	for _, name := range names {
 		distance := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name))
 		if distance < least || distance == least && name < nearest {
