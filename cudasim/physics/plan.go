@@ -114,7 +114,7 @@ func (p *Plan) writeTree(h *device.Header) {
 	h.Constant("BLOCKS", len(p.blocks))
 	h.Constant("BLOCK_DOFS", p.blockDofs())
 	h.Constant("EQUAL_BLOCKS", len(p.blocks)*p.blockDofs() == len(p.dofs))
-	h.Constant("SQUAD", p.squad(p.tuning.Team))
+	h.Constant("PLANNED_SQUAD", p.squad(p.tuning.Team))
 	h.Constant("FACTORS_IN_PLACE", p.inPlace)
 	h.Constant("QUATERNIONS", len(p.quaternions))
 	h.Constant("JUMP_ROUNDS", len(p.jumps())/len(p.links))

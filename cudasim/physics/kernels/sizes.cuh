@@ -11,6 +11,8 @@ constexpr int atLeastOne(int n) { return n > 0 ? n : 1; }
 // In place of the block of a constraint that several blocks move. What none moves has -1.
 constexpr int SPANNING = -2;
 
+// Programs that only read the worlds may have a smaller team than the step.
+constexpr int SQUAD = PLANNED_SQUAD < TEAM ? PLANNED_SQUAD : TEAM;
 constexpr int SQUADS = TEAM / SQUAD, ROUNDS = (BLOCKS + SQUADS - 1) / SQUADS, ROW_SLOTS = (BLOCK_DOFS + SQUAD - 1) / SQUAD;
 
 namespace squad {
