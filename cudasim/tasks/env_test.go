@@ -64,7 +64,8 @@ func TestStepFollowsTheTasksDefinition(t *testing.T) {
 }
 
 func checkAgainstReference(t *testing.T, d *device.Device, task Task, split bool) {
-	c := simtest.Own(strings.TrimSuffix(task.Robot, ".xml"))
+	// The camera changes neither the dynamics nor the reward.
+	c := simtest.Own(strings.TrimSuffix(strings.TrimSuffix(task.Robot, ".xml"), "_camera"))
 	reference := func(name string) []float32 { return simtest.Values[float32](t, c, name) }
 	wantRewards, wantEnded := reference("rewards"), reference("terminated")
 	env := newEnv(t, d, task, Config{Envs: len(wantRewards), Split: split})
