@@ -10,8 +10,16 @@ import (
 )
 
 // afterCrash waits for the console to end. Unless that said "ended", it restores the screen, and
-// repeats the start of the crash report, which was lost with it.
-const afterCrash = `report=$(cat); [ "$report" = ended ] || { stty sane <&1; printf '%s\r\n' "$0"; printf '%s\n' "$report" | head -n 20; }`
+// repeats the start of the crash report, which was lost with it. It kills a crashing console,
+// which would otherwise wait seconds for each thread that does not answer.
+const afterCrash = `trap '' INT QUIT TERM
+report=$(head -n 16)
+[ "$report" = ended ] && exit
+[ "$report" ] && kill -KILL $PPID
+cat >/dev/null
+stty sane <&1
+printf '%s\r\n' "$0"
+printf '%s\n' "$report"`
 
 // guardTerminal leaves the terminal usable after what no deferred call survives: a crash in a
 // kernel or a library, or SIGKILL. Without a shell to start, the console goes unguarded.
@@ -22,7 +30,7 @@ func guardTerminal(terminal io.Writer) (release func()) {
 	if err != nil {
 		return func() {}
 	}
-	guard := exec.Command("/bin/sh", "-c", `trap '' INT QUIT TERM; `+afterCrash, restore+"simbench crashed or was killed; press enter.")
+	guard := exec.Command("/bin/sh", "-c", afterCrash, restore+"simbench crashed or was killed; press enter.")
 	guard.Stdin, guard.Stdout = reading, terminal
 	_, _ = guard.Start(), reading.Close()
 	_ = debug.SetCrashOutput(writing, debug.CrashOptions{})
