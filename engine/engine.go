@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/tasks"
@@ -125,6 +126,9 @@ func Run(ctx context.Context, spec presets.Spec, onEvent func(Event)) (result *R
 	}
 	if result, err = j.run(ctx, events); result != nil && parent().WantsResult {
 		events.post(concluded{result})
+	} else if result != nil && err != nil && len(result.Files) == 0 && parent().channel != nil {
+		// A series or a sweep reads only files, so this would otherwise be lost.
+		events.post(Notice("measured, but not saved: " + strings.Join(strings.Fields(strings.ReplaceAll(result.Details(), "\n", "; ")), " ")))
 	}
 	return result, blameInput(err)
 }
