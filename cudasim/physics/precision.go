@@ -30,11 +30,11 @@ func (p *Plan) noteStiffness(softness int, inverseWeight, bodyWeight float64) {
 // fixed, and the other only turns about its body's centre of mass. It reports that they never meet,
 // as is usual for a robot's base and the floor.
 func (p *Plan) outOfReach(pair mjcf.Pair) bool {
-	m, fixedID, turningID := p.model, pair.Geoms[0], pair.Geoms[1]
-	if m.Bodies[m.Geoms[fixedID].Body].WeldID != 0 {
-		fixedID, turningID = turningID, fixedID
+	m := p.model
+	fixed, turning := &m.Geoms[pair.Geoms[0]], &m.Geoms[pair.Geoms[1]]
+	if m.Bodies[fixed.Body].WeldID != 0 {
+		fixed, turning = turning, fixed
 	}
-	fixed, turning := &m.Geoms[fixedID], &m.Geoms[turningID]
 	root := p.trees[p.links[p.mounts[turning.Body].Link].Tree].Root
 	if m.Bodies[fixed.Body].WeldID != 0 || p.links[root].Type == mocapJoint || fixed.Type == mjcf.HField {
 		return false
@@ -44,7 +44,7 @@ func (p *Plan) outOfReach(pair mjcf.Pair) bool {
 	}
 	own := m.Bodies[turning.Body].Frame.Pos
 	pivot := p.restPoses[fixed.Body].Then(fixed.Pose).Inverse().Point(p.restPoses[turning.Body].Point(own))
-	reach := turning.Pose.Pos.Sub(own).Len() + p.enclosingRadius(p.geomRows[turningID]) + pair.Margin
+	reach := turning.Pose.Pos.Sub(own).Len() + m.Radius(turning) + pair.Margin
 	switch fixed.Type {
 	case mjcf.Plane:
 		return pivot.Z() > reach
@@ -52,7 +52,7 @@ func (p *Plan) outOfReach(pair mjcf.Pair) bool {
 		beyond := func(axis int) float64 { return max(0, mgl64.Abs(pivot[axis])-fixed.Size[axis]) }
 		return mgl64.Vec3{beyond(0), beyond(1), beyond(2)}.Len() > reach
 	default:
-		return pivot.Len() > reach+p.enclosingRadius(p.geomRows[fixedID])
+		return pivot.Len() > reach+m.Radius(fixed)
 	}
 }
 

@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -87,7 +85,7 @@ func (p *Plan) geomRow(id int, margin float64) (uint16, error) {
 		}
 	}
 	row := rowOf(&p.geomRows, id, func() { p.addGeom(g) })
-	p.geoms[row].Bound = max(p.geoms[row].Bound, p.enclosingRadius(row)+margin/2)
+	p.geoms[row].Bound = max(p.geoms[row].Bound, p.enclosingRadius(g, row)+margin/2)
 	return uint16(row), nil
 }
 
@@ -115,22 +113,21 @@ func (p *Plan) addGeom(g *mjcf.Geom) {
 	}
 	p.geoms, p.solids = append(p.geoms, added), append(p.solids, rest)
 	row := len(p.geoms) - 1
-	p.solids[row].Reach = p.enclosingRadius(row)
+	p.solids[row].Reach = p.enclosingRadius(g, row)
 	if g.Type == mjcf.MeshGeom {
 		p.solids[row].Reach = p.hullBounds[rest.Asset].reach
 	}
 }
 
-func (p *Plan) enclosingRadius(row int) float64 {
-	switch s := p.solids[row]; s.Type {
+// enclosingRadius is about the row's centre, which for a mesh is not its frame's.
+func (p *Plan) enclosingRadius(g *mjcf.Geom, row int) float64 {
+	switch g.Type {
 	case mjcf.MeshGeom:
-		return p.hullBounds[s.Asset].radius
-	case mjcf.Cylinder:
-		return math.Hypot(s.Size[0], s.Size[2])
-	case mjcf.Ellipsoid:
-		return max(s.Size[0], s.Size[1], s.Size[2])
+		return p.hullBounds[p.solids[row].Asset].radius
+	case mjcf.Plane, mjcf.HField:
+		return 0
 	default:
-		return s.Size.Len() + p.geoms[row].Radius
+		return p.model.Radius(g)
 	}
 }
 

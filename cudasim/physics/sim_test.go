@@ -126,14 +126,31 @@ func TestAPivotedBodyNeedsFloat64OnlyIfItCanTouch(t *testing.T) {
 		"size='1' pos='1.51 0 0'": false, "size='1' pos='1.49 0 0'": true,
 	} {
 		text := "<mujoco><worldbody><geom " + ground + "/><body><joint axis='0 1 0'/><geom type='capsule' size='0.1 0.4'/></body></worldbody></mujoco>"
-		model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(text)}}, "m.xml")
-		simtest.Must(t, err)
-		plan, err := NewPlan(model, true, Tuning{})
-		simtest.Must(t, err)
-		if plan.Float64() != touches {
-			t.Errorf("beside <geom %s>, Float64() = %v", ground, plan.Float64())
+		if got := needsFloat64(t, text); got != touches {
+			t.Errorf("beside <geom %s>, Float64() = %v", ground, got)
 		}
 	}
+}
+
+// The spike's centre of mass is a quarter of the way up, so its tip swings 0.75 from there.
+func TestAPivotedMeshReachesAsFarAsItsTip(t *testing.T) {
+	for floor, touches := range map[string]bool{"-0.7": true, "-0.8": false} {
+		text := "<mujoco><asset><mesh name='spike' vertex='-.02 -.02 -.25  .06 -.02 -.25  -.02 .06 -.25  -.02 -.02 .75'/></asset>" +
+			"<worldbody><geom type='plane' size='1 1 1' pos='0 0 " + floor + "'/><body><joint axis='0 1 0'/>" +
+			"<inertial pos='0 0 0' mass='1' diaginertia='1 1 1'/><geom type='mesh' mesh='spike'/></body></worldbody></mujoco>"
+		if got := needsFloat64(t, text); got != touches {
+			t.Errorf("over a floor at %s, Float64() = %v", floor, got)
+		}
+	}
+}
+
+func needsFloat64(t *testing.T, text string) bool {
+	t.Helper()
+	model, err := mjcf.CompileFS(fstest.MapFS{"m.xml": {Data: []byte(text)}}, "m.xml")
+	simtest.Must(t, err)
+	plan, err := NewPlan(model, true, Tuning{})
+	simtest.Must(t, err)
+	return plan.Float64()
 }
 
 // The models take the generations of GPU in turn, and the solvers too.
