@@ -87,7 +87,7 @@ func (a *Asset) addStores(scope *device.Scope) error {
 	w, m := a.worlds, a.worlds.Model
 	coordinates := mapped(a.ids[Joints], func(j int) int { return m.Joints[j].FirstQpos })
 	dofs := mapped(a.ids[Joints], func(j int) int { return m.Joints[j].FirstDof })
-	members, key := Ascending(a.Count(Bodies)), append(slices.Clip(m.Keyframes), m.Rest())[0]
+	members, key := Ascending(a.Count(Bodies)), m.Start()
 	axes := physics.Float32s(slices.Concat(mapped(a.ids[Bodies], func(b int) []float64 { return xyzw(m.Bodies[b].Frame.Quat) })...))
 	roots := a.ids[a.config.Kind.subject()]
 	reordered := func(axis Axis) store {

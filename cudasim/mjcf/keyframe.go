@@ -188,3 +188,11 @@ func (c *compiler) padKeyframes() {
 		c.Keyframes = append(c.Keyframes, c.Rest())
 	}
 }
+
+// Start returns the first keyframe, or Rest if there is none.
+func (m *Model) Start() Keyframe {
+	if len(m.Keyframes) > 0 {
+		return m.Keyframes[0]
+	}
+	return m.Rest()
+}

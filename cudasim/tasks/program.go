@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/simbench/simbench/cudasim/device"
@@ -104,7 +103,7 @@ func writeRobot(h *device.Header, model *mjcf.Model) {
 		}
 	}
 	var start []startCoordinate
-	for _, q := range append(slices.Clip(model.Keyframes), model.Rest())[0].Qpos {
+	for _, q := range model.Start().Qpos {
 		start = append(start, startCoordinate{q})
 	}
 	device.Table(h, "actuated", actuated)

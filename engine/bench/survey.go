@@ -70,7 +70,7 @@ func withWorlds[T any](d *device.Device, model *mjcf.Model, worlds int, use func
 		return result, err
 	}
 	defer func() { err = errors.Join(err, sim.Close()) }()
-	start := append(slices.Clip(model.Keyframes), model.Rest())[0]
+	start := model.Start()
 	noise, err := sim.NewNoise(start.Ctrl, surveyNoise, noiseSeconds)
 	if err = errors.Join(err, sim.SetAll(start)); err != nil {
 		return result, err
