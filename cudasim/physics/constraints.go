@@ -56,7 +56,7 @@ func (p *Plan) writeConstraints(h *device.Header) {
 	h.Constant("LIMIT_SIDES", p.limitSides)
 	h.Constant("MAX_CONTACTS", p.maxContacts)
 	h.Constant("FAST_CONTACTS", p.tuning.FastContacts)
-	h.Constant("ROOMY_CONTACTS", p.roomyContacts())
+	h.Constant("SLAB_CONTACTS", p.slabContacts())
 	h.Constant("CONTACT_BYTES", p.contactBytes())
 	h.Constant("ITERATIONS", option.Iterations)
 	// MuJoCo divides costs and gradients by this scale before it compares them.

@@ -25,8 +25,8 @@ func TestOverflowingWorldsAreSimulatedInFull(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 				c := simtest.Own(name)
 				sim := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: team, FastContacts: 1}})
-				// Three slabs of each size, so that worlds must wait for each other.
-				sim.State.RoomySlabs, sim.State.FullSlabs = 3, 3
+				// As few as there can be, so that worlds must wait for each other.
+				sim.State.Slabs = int32(sim.Plan.slabsForAll())
 				sim.step = sim.scope.Capture(device.Bind(sim.module, "stepWorlds", &sim.State, sim.Count))
 				checkAgreement(t, sim, c)
 				overflowed := slices.DeleteFunc(read(t, sim.Counters), func(c Counters) bool { return c.Contacts <= 1 })

@@ -2,23 +2,25 @@ package physics
 
 import "github.com/simbench/simbench/cudasim/device"
 
-// roomyContacts is the size of the slabs that nearly every overflowing world fits; see contact_list.cuh.
-func (p *Plan) roomyContacts() int { return min(3*p.tuning.FastContacts, p.maxContacts) }
+// slabContacts is the size of a slab, which is enough for nearly every world that overflows; see contact_list.cuh.
+func (p *Plan) slabContacts() int { return max(1, min(2*p.tuning.FastContacts, p.maxContacts)) }
 
-// reserveSlabs allocates room for overflowing contacts. Worlds take turns when more of them
-// overflow at once than there are slabs.
+// slabsForAll is how many slabs hold the most contacts that a world can have.
+func (p *Plan) slabsForAll() int { return (p.maxContacts + p.slabContacts() - 1) / p.slabContacts() }
+
+// reserveSlabs allocates room for overflowing contacts. Worlds take turns when they need more
+// slabs at once than there are.
 func (w *Worlds) reserveSlabs(scope *device.Scope) {
 	p := w.Plan
 	if p.maxContacts <= p.tuning.FastContacts {
 		return
 	}
-	slabs := func(contacts, wanted, mostBytes int) int {
-		return min(w.Count, wanted, max(1, mostBytes/(contacts*p.contactBytes())))
-	}
-	// About as many as a large GPU runs at once, and more where worlds are plenty.
-	roomy := slabs(p.roomyContacts(), min(max(2048, w.Count/4), 16384), 256<<20)
-	full := max(slabs(p.maxContacts, 32, 128<<20), slabs(p.maxContacts, 2048, 4<<20))
-	w.State.Spill = device.Alloc[uint8](scope, (roomy*p.roomyContacts()+full*p.maxContacts)*p.contactBytes()).Pointer()
-	w.State.SlabLocks = device.Alloc[int32](scope, roomy+full).Pointer()
-	w.State.RoomySlabs, w.State.FullSlabs = int32(roomy), int32(full)
+	const mostBytes = 256 << 20
+	slabBytes := p.slabContacts() * p.contactBytes()
+	// One for each world that a large GPU runs at once, and more where worlds are plenty.
+	wanted := min(max(4096, w.Count/2), 32768)
+	slabs := max(p.slabsForAll(), min(wanted, w.Count*p.slabsForAll(), mostBytes/slabBytes))
+	w.State.Spill = device.Alloc[uint8](scope, slabs*slabBytes).Pointer()
+	w.State.SlabLocks = device.Alloc[int32](scope, slabs).Pointer()
+	w.State.Slabs = int32(slabs)
 }

@@ -41,7 +41,7 @@ type State struct {
 	Counters                    device.Pointer[Counters]
 	Spill                       device.Pointer[uint8]
 	SlabLocks                   device.Pointer[int32]
-	RoomySlabs, FullSlabs       int32
+	Slabs                       int32
 }
 
 // Worlds holds the state of many worlds on a device. Each array has one row for each world.

@@ -47,7 +47,7 @@ FN void collide(World& w, const State& state, int world, ContactList& contacts) 
       contacts.touching = contacts.count;
       addBallLimits(w, contacts);
       if (contacts.holds(contacts.count)) break;
-      contacts.moveToSlab(state, world);
+      contacts.moveToSlabs(state, world);
     }
     team::sync();
   }

@@ -1,6 +1,5 @@
-// A step's contacts. Up to FAST_CONTACTS live in the workspace. A world with more borrows a slab
-// of device memory: one of many roomy ones, or one of a few that hold all the contacts the model can
-// have. So none is ever dropped.
+// A step's contacts. Up to FAST_CONTACTS live in the workspace. A world with more borrows as many
+// neighbouring slabs of device memory as it needs, so none is ever dropped.
 #pragma once
 #include "world.cuh"
 
@@ -12,23 +11,24 @@ struct ContactList {
   int count = 0;
   int grounded = 0;  // the first contacts, whose first link is the world, take a shorter way
   int touching = 0;  // after these, between geoms, come the limits of ball joints
-  int slab = -1;
+  int firstSlab = 0, slabs = 0;
 
-  FN bool holds(int contacts) const { return !CAN_OVERFLOW || contacts <= FAST_CONTACTS || slab >= 0; }
+  FN bool holds(int contacts) const { return !CAN_OVERFLOW || contacts <= FAST_CONTACTS || slabs > 0; }
 
-  // Starts the list again in a slab. Whoever holds one is running and needs no other, so one
-  // always comes free.
-  FN void moveToSlab(const State& state, int world) {
-    bool roomy = count <= ROOMY_CONTACTS;
-    int first = roomy ? 0 : state.roomySlabs, slabs = roomy ? state.roomySlabs : state.fullSlabs, place = world % slabs;
-    while (!team::tryLock(state.slabLocks + first + place)) place = place + 1 < slabs ? place + 1 : 0;
-    slab = first + place;
-    items = reinterpret_cast<Contact*>(state.spill) + (long long)first * ROOMY_CONTACTS + (long long)place * (roomy ? ROOMY_CONTACTS : MAX_CONTACTS);
+  // Starts the list again in slabs. Whoever holds one waits only for later ones, so each comes free.
+  FN void moveToSlabs(const State& state, int world) {
+    int needed = (count + SLAB_CONTACTS - 1) / SLAB_CONTACTS;
+    firstSlab = world % (state.slabs / needed) * needed;
+    ROLLED while (slabs < needed) {
+      if (team::tryLock(state.slabLocks + firstSlab + slabs)) slabs++;
+      else if (slabs == 0) firstSlab = firstSlab + 2 * needed <= state.slabs ? firstSlab + needed : 0;
+    }
+    items = reinterpret_cast<Contact*>(state.spill) + (long long)firstSlab * SLAB_CONTACTS;
     count = 0;
   }
 
   FN void release(const State& state) const {
-    if (CAN_OVERFLOW && UNLIKELY(slab >= 0)) team::unlock(state.slabLocks + slab);
+    ROLLED for (int k = 0; CAN_OVERFLOW && UNLIKELY(k < slabs); k++) team::unlock(state.slabLocks + firstSlab + k);
   }
 
   // Counts a new contact in each lane that has found one, and has fill write those that fit.
