@@ -140,7 +140,9 @@ FN void contribute(unsigned* total, unsigned amount) { __atomic_fetch_add(total,
 FN bool leader() { return lane() == 0; }
 
 // The lanes of the team that share a warp.
-constexpr int ABREAST = TEAM < WARP ? TEAM : WARP;
+template <int SIZE>
+constexpr int ABREAST_OF = SIZE < WARP ? SIZE : WARP;
+constexpr int ABREAST = ABREAST_OF<TEAM>;
 
 // Calls work(warp, its first lane's value) for each of the team's warps, in order.
 template <class T, class Work>
@@ -171,10 +173,10 @@ FN T broadcast(T value, int from) {
 
 // The order of additions is fixed, and every lane gets the same bits. With a STRIDE, a team of one
 // warp has a separate sum for each remainder of the lane by it.
-template <int STRIDE = 1, class T>
+template <int STRIDE = 1, int SIZE = TEAM, class T>
 FN T sum(T value) {
-  UNROLL for (int distance = ABREAST / 2; distance >= STRIDE; distance /= 2) value += exchange<ABREAST>(value, distance);
-  eachWarp(value, [&](int warp, T part) { value = warp == 0 ? part : value + part; });
+  UNROLL for (int distance = ABREAST_OF<SIZE> / 2; distance >= STRIDE; distance /= 2) value += exchange<ABREAST_OF<SIZE>>(value, distance);
+  if constexpr (SIZE > WARP) eachWarp(value, [&](int warp, T part) { value = warp == 0 ? part : value + part; });
   return value;
 }
 
@@ -187,11 +189,11 @@ FN bool any(bool yes) {
 }
 
 // Every lane calls work(lane) for each lane that votes yes, in order.
-template <class Work>
+template <int SIZE = TEAM, class Work>
 FN void eachVoter(bool yes, Work work) {
-  ROLLED for (int first = 0; first < TEAM; first += WARP) {
-    unsigned votes = ballot<ABREAST>(yes);
-    if (WARPS > 1) votes = broadcast(votes, first);
+  ROLLED for (int first = 0; first < SIZE; first += WARP) {
+    unsigned votes = ballot<ABREAST_OF<SIZE>>(yes);
+    if constexpr (SIZE > WARP) votes = broadcast(votes, first);
     ROLLED for (; votes != 0; votes &= votes - 1) work(first + firstBit(votes));
   }
 }

@@ -99,6 +99,16 @@ FN int blockOf(const Contact& contact) {
   return first < 0 ? second : second < 0 || second == first ? first : SPANNING;
 }
 
+// The blocks that move a contact's links, with -1 for none and for the same one again.
+struct Sides {
+  int block[2];
+};
+
+FN Sides sidesOf(const Contact& contact) {
+  int first = links.block[contact.first], second = links.block[contact.second];
+  return {first == second ? -1 : first, second};
+}
+
 enum Reach { WITHIN_BLOCK, ACROSS_BLOCKS };
 
 // Lists each block's contacts, in order. An entry is twice a contact's index, plus the block's side of it.
@@ -108,8 +118,7 @@ FN void threadContacts(World& w, const ContactList& contacts) {
     each<BLOCKS>([&](Item block) { notes[block] = {{-1, -1}, true}; });
     ROLLED for (int c = HAS_CONTACTS && team::lane() < BLOCKS ? contacts.count - 1 : -1; c >= 0; c--) {
       Contact& contact = contacts.items[c];
-      int sides[2] = {links.block[contact.first], links.block[contact.second]};
-      if (sides[0] == sides[1]) sides[0] = -1;
+      auto [sides] = sidesOf(contact);
       UNROLL for (int side = 0; side < 2; side++) {
         if (sides[side] < 0 || sides[side] % TEAM != team::lane()) continue;
         int& first = notes[sides[side]].firstContact[sides[1 - side] < 0 ? WITHIN_BLOCK : ACROSS_BLOCKS];

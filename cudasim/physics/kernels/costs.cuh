@@ -17,7 +17,6 @@ struct Pushing {
   FN real nearest(real residual) const { return lesser(residual, 0); }
   FN real edge(real) const { return 0; }
   FN int side(real residual) const { return holds(residual); }
-  FN Pushing ofLane(int) const { return {}; }
 };
 
 struct Band {
@@ -27,7 +26,6 @@ struct Band {
   FN real nearest(real residual) const { return lesser(greater(residual, low), high); }
   FN real edge(real residual) const { return nearest(residual); }
   FN int side(real residual) const { return (residual > low) + (residual >= high); }
-  FN Band ofLane(int lane) const { return {team::broadcast(low, lane), team::broadcast(high, lane)}; }
 };
 
 template <class Zone>

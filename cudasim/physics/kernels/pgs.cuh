@@ -1,131 +1,69 @@
 // Projected Gauss-Seidel on the constraints' forces. A = J inv(M) J' is never formed: a change of
-// force goes through the mass matrix's factor into the acceleration, which later rows then read.
+// force goes through inv(M) into w.search, the acceleration that the forces cause, which later rows read.
 //
 // Each sweep starts from forces that Nesterov's momentum has carried on. Residuals stay at the
 // acceleration without constraints, and a contact keeps its own part of A as its stiffness.
 #pragma once
 #include "descent.cuh"
+#include "inverse_mass.cuh"
+#include "relaxation.cuh"
+#include "waves.cuh"
 
-FN ContactForces operator-(ContactForces a, ContactForces b) { return {a.plus - b.plus, a.minus - b.minus}; }
-FN ContactForces operator*(real s, ContactForces a) { return {s * a.plus, s * a.minus}; }
+// A contact's local Jacobian, which one squad holds for the blocks that move the contact.
+struct ContactJacobian {
+  static constexpr int SIDES = BLOCKS > 1 ? 2 : 1;
+  Sides sides;
+  PerRow<Coords> columns[SIDES] = {};
 
-FN Coords total(ContactForces forces) {
-  if (ELLIPTIC) return forces.plus;
-  Coords sum = forces.plus - forces.minus;
-  UNROLL for (int axis = 1; axis < CONTACT_DIM; axis++) sum.at[0] += forces.plus.at[axis] + forces.minus.at[axis];
-  return sum;
-}
-
-FN ContactForces forcesAt(const RoundCone& cone) { return {cone.force()}; }
-
-FN ContactForces forcesAt(const Pyramid& cone) {
-  auto side = [&](int sign) { return coordsOf([&](int axis) { return axis == 0 ? 0 : cone.edge(axis, sign).force(); }); };
-  return {side(1), side(-1)};
-}
-
-struct Sweep {
-  PerDof<real> acceleration;  // that the forces cause
-  real momentum;
-  // Twice the dual cost that the changes of force have saved, and how far they agree with the momentum.
-  real progress, agreement;
-
-  // Carries a value on from the last, which it replaces.
-  template <class T>
-  FN void carry(T& value, T& last) const {
-    T now = value;
-    value = now - momentum * (last - now), last = now;
-  }
-
-  // Minimises the dual cost over one force, whose row has this residual and entry of A. Returns its change.
-  template <class Zone>
-  FN real relax(Row<Zone> row, real mobility, real& force, real last) {
-    row.residual = (row.residual - mobility * force) / (1 + mobility * row.weight);
-    real change = row.force() - force, effort = (mobility + 1 / row.weight) * change;
-    force = row.force();
-    progress += effort * change, agreement += effort * (force - last);
-    return change;
-  }
-
-  template <class Zone>
-  FN void relaxRow(const World& w, Row<Zone> row, const PerDof<real>& jacobian, real& force, real& last) {
-    carry(force, last);
-    row.residual += dot(jacobian, acceleration);
-    if (!team::any(force != row.force())) return;
-    PerDof<real> response = respond(w, jacobian);
-    addScaled(acceleration, relax(row, dot(jacobian, response), force, last), response);
-  }
-
-  FN void relaxCone(Pyramid cone, const Stiffness& mobility, ContactForces& forces, ContactForces last) {
-    UNROLL for (int edge = 0; edge < 2 * (CONTACT_DIM - 1); edge++) {
-      int axis = 1 + edge / 2, sign = edge % 2 == 0 ? 1 : -1;
-      if (edge >= cone.rows) break;
-      Coords response = mobility.row(0) + real(sign) * mobility.row(axis);
-      real change = relax(cone.edge(axis, sign), response.at[0] + sign * response.at[axis], (sign > 0 ? forces.plus : forces.minus).at[axis],
-                          (sign > 0 ? last.plus : last.minus).at[axis]);
-      cone.residual = cone.residual + change * response;
+  template <class Work>
+  FN void eachSide(Work work) const {
+    UNROLL for (int side = 0; side < SIDES; side++) {
+      int b = sides.block[side];
+      if (BLOCKS == 1 || b >= 0) work(side, BLOCKS == 1 ? Block{0, 0, NV} : Block{b, blocks.first[b], blocks.count[b]});
     }
   }
 
-  // A round cone has a closed form only where A is the same along all axes of friction. So it
-  // takes a few steps with such a bound in A's place.
-  FN void relaxCone(RoundCone cone, const Stiffness& mobility, ContactForces& forces, ContactForces last) {
-    auto byAxis = [](real normal, real friction, Coords c) { return coordsOf([&](int k) { return (k == 0 ? normal : friction) * c.at[k]; }); };
-    Coords coupled = mobility.row(0);
-    real mixed = RoundCone{0, 0, coupled}.slip(), normalBound = coupled.at[0] + mixed, frictionBound = mixed;
-    UNROLL for (int k = 1; k < CONTACT_DIM; k++) frictionBound += mobility.row(k).at[k];
-    real weight = 1 / (normalBound + 1 / cone.weight), give = weight * (frictionBound + cone.give / cone.weight);
-    Coords start = forces.plus, &force = forces.plus;
-    ROLLED for (int round = 0; round < 16; round++) {
-      force = RoundCone{weight, give, cone.residual + mobility * (force - start) - byAxis(normalBound, frictionBound, force)}.force();
-    }
-    Coords change = force - start, effort = mobility * change + byAxis(1 / cone.weight, cone.give / cone.weight, change);
-    progress += dot(effort, change), agreement += dot(effort, force - last.plus);
+  FN ContactJacobian(const World& w, const Contact& contact) : sides(sidesOf(contact)) {
+    Axes axes(contact);
+    eachSide([&](int side, Block block) { eachDofOf(block, [&](Dof dof) { columns[side][dof.row] = axes.toLocal(moverOf(w, dof).jacobian(contact)); }); });
   }
 
-  // The acceleration under generalised forces. Blocks without any are skipped.
-  FN static PerDof<real> respond(const World& w, PerDof<real> forces) {
-    eachBlock([&](Block block) {
-      bool loaded = BLOCKS == 1;
-      eachDofOf(block, [&](Dof dof) { loaded |= forces[dof] != 0; });
-      if (squad::any(loaded)) solveAgain(w, block, forces);
+  // Calls work(dof, its column, its acceleration under a local force).
+  template <class Work>
+  FN void respond(World& w, Coords force, Work work) const {
+    Quad* forces = w.solver.jacobian[squad::index()][0];
+    eachSide([&](int side, Block block) {
+      eachRow([&](Item i) { component(*forces, i) = dot(columns[side][i], force); });
+      squad::sync();
+      Column response = responseOf(w, block, [&](int j) { return entryOf(forces, j); });
+      eachDofOf(block, [&](Dof dof) { work(dof, columns[side][dof.row], response[dof.row]); });
+      squad::sync();
     });
-    return forces;
   }
+
+  FN Coords times(const real* rates) const {
+    Coords motion = {};
+    eachSide([&](int side, Block block) { eachDofOf(block, [&](Dof dof) { motion = motion + rates[dof] * columns[side][dof.row]; }); });
+    return summed(motion);
+  }
+
+  FN static Coords summed(Coords parts) { return coordsOf([&](int k) { return squad::sum(parts.at[k]); }); }
 };
 
-// Calls work(dof, its column of the Jacobian in the world's axes) in the blocks that move the contact.
-template <class Work>
-FN void eachColumnOf(const World& w, const Contact& contact, Work work) {
-  eachBlock([&](Block block) {
-    if (BLOCKS > 1 && links.block[contact.first] != block.index && links.block[contact.second] != block.index) return;
-    eachDofOf(block, [&](Dof dof) { work(dof, moverOf(w, dof).jacobian(contact)); });
-  });
-}
-
-FN Coords localMotion(const World& w, const Contact& contact, const PerDof<real>& rates) {
-  Coords motion = {};
-  eachColumnOf(w, contact, [&](Dof dof, Coords column) { motion = motion + rates[dof] * column; });
-  return Axes(contact).toLocal(coordsOf([&](int k) { return team::sum(motion.at[k]); }));
-}
-
-FN PerDof<real> responseTo(const World& w, const Contact& contact, Coords localForce) {
-  Coords force = Axes(contact).toWorld(localForce);
-  PerDof<real> forces = {};
-  eachColumnOf(w, contact, [&](Dof dof, Coords column) { forces[dof] = dot(column, force); });
-  return Sweep::respond(w, forces);
-}
-
-FN void findMobility(const World& w, Contact& contact) {
+FN void findMobility(World& w, Contact& contact) {
+  ContactJacobian jacobian(w, contact);
   ROLLED for (int i = 0; i < CONTACT_DIM; i++) {
-    Coords row = localMotion(w, contact, responseTo(w, contact, coordsOf([&](int k) { return real(k == i); })));
+    Coords row = {};
+    jacobian.respond(w, coordsOf([&](int k) { return real(k == i); }), [&](Dof, Coords column, real response) { row = row + response * column; });
+    row = jacobian.summed(row);
     UNROLL for (int j = 0; j < CONTACT_DIM; j++) {
-      if (j <= i && team::leader()) contact.stiffness(i, j) = row.at[j];
+      if (j <= i && squad::lane() == 0) contact.stiffness(i, j) = row.at[j];
     }
   }
 }
 
 // Starts from the forces at the warm start, scaled down to the lowest dual cost.
-FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& dynamics) {
+FN void startForces(World& w, Constraints& constraints, const Dynamics& dynamics) {
   aimAtSmooth(w, constraints, dynamics);
   // At any residual, force * R * force is -force * (the residual, held to its zone).
   real work = 0, yield = 0;
@@ -134,9 +72,8 @@ FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& 
   eachDofRow(w, constraints, [&](Dof dof, DofRow& row, auto term) { row.force = term.force(), forces[dof] += row.sign * row.force; });
   engageStoredTerms(w, constraints);
   gatherNewForces(w, constraints.contacts, WITHIN_BLOCK, 1, forces);
-  PerDof<real> acceleration = solvedAgain(w, forces), scaled = {};
+  PerDof<real> acceleration = solvedAgain(w, forces);
   real scale = WARM_START ? clamp(-team::sum(work) / greater(team::sum(yield) + dot(forces, acceleration), MIN_VALUE), 0, 1) : 0;
-  addScaled(scaled, scale, acceleration);
 
   eachDofRow(w, constraints, [&](Dof, DofRow& row, auto term) { row.force *= scale, row.residual += term.slope; });
   each<STORED_ROWS>([&](Item index) { w.rows[index].newForce *= scale, w.rows[index].residual += w.rows[index].slope; });
@@ -144,73 +81,88 @@ FN PerDof<real> startForces(World& w, Constraints& constraints, const Dynamics& 
     contact.forces(0) = contact.forces(1) = scale * forcesAt(coneOf(contact));
     contact.residual = contact.residual + contact.slope;
   });
+  eachDof([&](Dof dof) { w.qacc[dof] += w.search[dof], w.search[dof] = scale * acceleration[dof]; });
   team::sync();
-  return scaled;
 }
 
-FN void sweepDofRows(const World& w, Constraints& constraints, Sweep& sweep) {
-  eachRound([&](Block block) {
-    UNROLL_ON_GPU(ROW_SLOTS) for (int slot = 0; slot < ROW_SLOTS; slot++) {
-      Dof own = dofAt(block, rowInSlot(slot));
-      if (!isRowOf(block, own.row)) own.index = block.first;  // its rows are empty
-      eachRowOfDof(w, constraints, own, [&](DofRow& row, auto zone) {
-        team::eachVoter(row.sign != 0, [&](int lane) {
-          PerDof<real> jacobian = {};
-          if (lane == team::lane()) jacobian[own] = row.sign;
-          real force = team::broadcast(row.force, lane), last = team::broadcast(row.lastForce, lane);
-          sweep.relaxRow(w, makeRow(zone.ofLane(lane), team::broadcast(row.weight, lane), team::broadcast(row.residual, lane), 0), jacobian, force, last);
-          if (lane == team::lane()) row.force = force, row.lastForce = last;
-        });
+FN void sweepDofRows(World& w, Block block, Constraints& constraints, Sweep& sweep) {
+  const Square& inverse = w.solver.inverseMass(block);
+  UNROLL_ON_GPU(ROW_SLOTS) for (int slot = 0; slot < ROW_SLOTS; slot++) {
+    Dof own = dofAt(block, rowInSlot(slot));
+    if (!isRowOf(block, own.row)) own.index = block.first;  // its rows are empty
+    eachRowOfDof(w, constraints, own, [&](DofRow& row, auto zone) {
+      sweep.carry(row.force, row.lastForce);
+      team::eachVoter<SQUAD>(row.sign != 0, [&](int lane) {
+        int k = own.row + lane - squad::lane();
+        real change = 0;
+        if (lane == squad::lane()) change = row.sign * sweep.relax(makeRow(zone, row.weight, row.residual + row.sign * w.search[own], 0), inverse[k][k], row.force, row.lastForce);
+        change = team::broadcast<SQUAD>(change, lane);
+        eachDofOf(block, [&](Dof dof) { w.search[dof] += change * inverse[k][dof.row]; });
       });
-    }
-  });
+    });
+  }
 }
 
-FN void sweepStoredRow(const World& w, StoredRow& row, Sweep& sweep) {
+FN void sweepStoredRow(World& w, int index, Sweep& sweep) {
+  StoredRow& row = w.rows[index];
   if (!team::any(row.weight > 0)) return;
-  PerDof<real> jacobian = {};
-  eachDof([&](Dof dof) { jacobian[dof] = row.jacobian[dof]; });
-  real force = row.newForce, last = row.slope;
-  sweep.relaxRow(w, termOf(row), jacobian, force, last);
-  team::sync();
-  if (team::leader()) row.newForce = force, row.slope = last;
+  PerDof<real> response = {};
+  real motion = 0, mobility = 0, change = 0;
+  eachBlock([&](Block block) {
+    if (BLOCKS > 1 && storedRows.block[index] != block.index && storedRows.block[index] != SPANNING) return;
+    Column column = responseOf(w, block, [&](int j) { return row.jacobian[block.first + j]; });
+    eachDofOf(block, [&](Dof dof) { response[dof] = column[dof.row], motion += row.jacobian[dof] * w.search[dof], mobility += row.jacobian[dof] * response[dof]; });
+  });
+  motion = team::sum(motion), mobility = team::sum(mobility);
+  if (team::leader()) {
+    sweep.carry(row.newForce, row.slope);
+    change = sweep.relax(makeRow(Band{row.low, row.high}, row.weight, row.residual + motion, 0), mobility, row.newForce, row.slope);
+  }
+  change = team::broadcast(change, 0);
+  eachDof([&](Dof dof) { w.search[dof] += change * response[dof]; });
 }
 
-FN void sweepContact(const World& w, Contact& contact, Sweep& sweep) {
-  ContactForces forces = contact.forces(0), last = contact.forces(1);
-  sweep.carry(forces, last);
-  ContactForces before = forces;
+FN void sweepContact(World& w, Contact& contact, Sweep& sweep) {
+  ContactJacobian jacobian(w, contact);
   auto cone = coneOf(contact);
-  cone.residual = cone.residual + localMotion(w, contact, sweep.acceleration);
-  sweep.relaxCone(cone, contact.stiffness, forces, last);
-  Coords change = total(forces - before);
-  if (team::any(dot(change, change) > 0)) addScaled(sweep.acceleration, 1, responseTo(w, contact, change));
-  team::sync();
-  if (team::leader()) contact.forces(0) = forces, contact.forces(1) = last;
+  cone.residual = cone.residual + jacobian.times(w.search);
+  Coords change = {};
+  if (squad::lane() == 0) {
+    ContactForces forces = contact.forces(0), last = contact.forces(1);
+    sweep.carry(forces, last);
+    ContactForces before = forces;
+    sweep.relaxCone(cone, contact.stiffness, forces, last);
+    contact.forces(0) = forces, contact.forces(1) = last, change = total(forces - before);
+  }
+  change = coordsOf([&](int k) { return team::broadcast<SQUAD>(change.at[k], 0); });
+  if (squad::any(dot(change, change) > 0)) jacobian.respond(w, change, [&](Dof dof, Coords, real response) { w.search[dof] += response; });
 }
 
 FN int solvePGS(World& w, Constraints& constraints, Dynamics& dynamics) {
   const ContactList& contacts = constraints.contacts;
-  Sweep sweep = {startForces(w, constraints, dynamics)};
-  contacts.inTurn(0, contacts.count, [&](Contact& contact) { findMobility(w, contact); });
+  startForces(w, constraints, dynamics);
+  dynamics.gradient = {};
+  if (!team::any(constraints.rows > 0)) return 0;
+  eachBlock([&](Block block) { invertMass(w, block); });
+  orderInWaves(w, contacts);
+  eachContactInWaves(contacts, [&](Contact& contact) { findMobility(w, contact); });
+
   PerDof<real> lastAcceleration = {};
-  real lastProgress = 0;
+  real progress = 0;
   int iterations = 0, sinceRestart = 0;
   do {
-    team::sync();
+    Sweep sweep = {greater(sinceRestart - 1, 0) / (sinceRestart + 2)};
+    eachDof([&](Dof dof) { sweep.carry(w.search[dof], lastAcceleration[dof]); });
+    eachInTurn(STORED_ROWS, [&](int index) { sweepStoredRow(w, index, sweep); });
+    eachBlock([&](Block block) { sweepDofRows(w, block, constraints, sweep); });
+    eachContactInWaves(contacts, [&](Contact& contact) { sweepContact(w, contact, sweep); });
+    real lastProgress = progress, agreement = team::sum(sweep.agreement);
+    progress = team::sum(sweep.progress);
     // Sweeps in one order are not symmetric, so momentum can also make them spiral outwards.
-    sinceRestart = sweep.agreement > 0 && sweep.progress < lastProgress ? sinceRestart + 1 : 0;
-    lastProgress = sweep.progress;
-    sweep.momentum = greater(sinceRestart - 1, 0) / (sinceRestart + 2), sweep.progress = sweep.agreement = 0;
-    eachDof([&](Dof dof) { sweep.carry(sweep.acceleration[dof], lastAcceleration[dof]); });
-    eachInTurn(STORED_ROWS, [&](int index) { sweepStoredRow(w, w.rows[index], sweep); });
-    sweepDofRows(w, constraints, sweep);
-    contacts.inTurn(0, contacts.count, [&](Contact& contact) { sweepContact(w, contact, sweep); });
-  } while (++iterations < ITERATIONS && team::any(sweep.progress / 2 >= TOLERANCE));
-  team::sync();
-  eachDof([&](Dof dof) { w.qacc[dof] += w.search[dof] + sweep.acceleration[dof]; });
+    sinceRestart = agreement > 0 && progress < lastProgress ? sinceRestart + 1 : 0;
+  } while (++iterations < ITERATIONS && team::any(progress / 2 >= TOLERANCE));
+  eachDof([&](Dof dof) { w.qacc[dof] += w.search[dof]; });
   contacts.shareOut([&](Contact& contact) { contact.newForce = Axes(contact).toWorld(total(contact.forces(0))); });
-  dynamics.gradient = {};
   team::sync();
   return iterations;
 }

@@ -19,6 +19,7 @@ namespace squad {
 FN int lane() { return team::lane<SQUAD>(); }
 FN void sync() { team::sync<SQUAD>(); }
 FN bool any(bool yes) { return team::any<SQUAD>(yes); }
+FN real sum(real value) { return team::sum<1, SQUAD>(value); }
 
 // The exchange proves to the compiler that a whole warp has one index.
 FN int index() { return SQUADS == 1 ? 0 : SQUAD == WARP ? team::shuffle<team::ABREAST>(team::lane() / SQUAD, 0) : team::lane() / SQUAD; }

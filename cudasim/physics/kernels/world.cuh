@@ -34,7 +34,23 @@ constexpr int columnBase(int k) { return columnBase(k / 4, k % 4); }
 // What the solver keeps of a block where there are several.
 struct BlockNotes {
   int firstContact[2];  // of those within it, and of those that span blocks; see threadContacts
-  bool stale;           // a term within it has left the model that was factored
+  union {
+    bool stale;  // a term within it has left the model that Newton factored
+    int wave;    // the latest in which PGS has given it a contact
+  };
+};
+
+using Square = real[BLOCK_DOFS][BLOCK_DOFS];
+
+template <bool UNDER_PGS>
+struct InverseMasses {
+  FN Square& inverseMass(Block) { __builtin_unreachable(); }
+};
+
+template <>
+struct InverseMasses<true> {
+  Square inverses[BLOCKS];
+  FN Square& inverseMass(Block block) { return inverses[block.index]; }
 };
 
 struct alignas(16) World {
@@ -60,7 +76,7 @@ struct alignas(16) World {
         Load load[NLINK];
       };
     } setup;
-    struct {
+    struct : InverseMasses<SOLVER == PGS> {
       Quad factor[BLOCKS][columnBase(BLOCK_DOFS - 1) + QUADS];
       Quad jacobian[SQUADS][CONTACT_DIM][QUADS];  // of one contact
       BlockNotes notes[BLOCKS];
