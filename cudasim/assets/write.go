@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 	"github.com/simbench/simbench/cudasim/physics"
 )
 
@@ -54,7 +55,7 @@ type writer struct {
 func (a *Asset) bindWriter(scope *device.Scope, module device.Module) {
 	n, most, team := a.worlds.Count, max(a.Count(Bodies), a.Count(Joints)), a.worlds.Plan.Tuning().Team
 	a.lists, a.faults = device.Alloc[int32](scope, n+most), device.Alloc[fault](scope, 2)
-	a.check = device.Bind(module, "checkIndices", &a.checkArgs, (max(n, most)+team-1)/team)
+	a.check = device.Bind(module, "checkIndices", &a.checkArgs, divide.Up(max(n, most), team))
 	a.scatter = device.Bind(module, "scatter", &a.scatterArgs, n)
 	a.place = device.Bind(module, "placeBodies", &a.placeArgs, n)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // ImageShape is the size of an image, or of a convolution's output.
@@ -31,17 +32,17 @@ func (c convolution) grid() grid {
 }
 
 // reach is a window's side, in cells.
-func (c convolution) reach() int  { return itemsFor(c.kernel, c.stride) }
+func (c convolution) reach() int  { return divide.Up(c.kernel, c.stride) }
 func (c convolution) taps() int   { return c.reach() * c.reach() }
 func (c convolution) cells() int  { return int(c.grid().Rows) * int(c.grid().Columns) }
 func (c convolution) halo() int   { return (c.reach() - 1) * int(c.grid().Columns+1) }
-func (c convolution) planes() int { return itemsFor(c.input.Channels*c.stride*c.stride, 8) }
+func (c convolution) planes() int { return divide.Up(c.input.Channels*c.stride*c.stride, 8) }
 
 // mapSize is the octets of one sample's input.
 func (c convolution) mapSize() int { return c.planes() * c.cells() }
 
 func (c convolution) biasRow() int { return c.planes() * c.taps() * 8 }
-func (c convolution) size() int    { return itemsFor((c.biasRow()+1)*c.outputs, block) * block }
+func (c convolution) size() int    { return divide.Up((c.biasRow()+1)*c.outputs, block) * block }
 
 // slice is how many weights an item sums the gradients of: as for a network, few if they are few.
 func (c convolution) slice() int {
@@ -96,7 +97,7 @@ func newConvolutions(specs [][3]int, image ImageShape) (chain []convolution, err
 // Columns planes of outputs.
 type tiling struct{ Span, Depth, Columns int32 }
 
-func (t tiling) spans(positions int) int { return itemsFor(positions, int(t.Span)) }
+func (t tiling) spans(positions int) int { return divide.Up(positions, int(t.Span)) }
 
 // budget is what a team may use of a multiprocessor.
 type budget struct {
@@ -125,8 +126,8 @@ func largestDivisor(n int, fits func(divisor int) bool) int {
 
 // evenSpan cuts the positions into the fewest equal spans of at most so many tiles.
 func evenSpan(positions, mostTiles int) int {
-	tiles := itemsFor(positions, 16)
-	return 16 * itemsFor(tiles, itemsFor(tiles, max(1, mostTiles)))
+	tiles := divide.Up(positions, 16)
+	return 16 * divide.Up(tiles, divide.Up(tiles, max(1, mostTiles)))
 }
 
 // correlation is the tiling of a pass of the filters from some planes into others.
@@ -157,7 +158,7 @@ func (c convolution) byFilters() tiling {
 
 // packedTiles counts the tiles of the filters for a correlation.
 func (c convolution) packedTiles(t tiling, from, into int) int {
-	return from / int(t.Depth) * itemsFor(int(t.Depth)*c.taps(), 2) * into
+	return from / int(t.Depth) * divide.Up(int(t.Depth)*c.taps(), 2) * into
 }
 
 type (

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // encoder runs the convolutions over some rows. Without images it has no layers, and no calls.
@@ -74,7 +75,7 @@ func (e encoder) looking(images device.Pointer[device.Half]) []device.Call {
 	}
 	first := e[0]
 	first.args.Images = images
-	return append([]device.Call{first.bind("takeImages", int(first.args.Rows)*itemsFor(first.cells(), run))}, e.encoding()...)
+	return append([]device.Call{first.bind("takeImages", int(first.args.Rows)*divide.Up(first.cells(), run))}, e.encoding()...)
 }
 
 func (e encoder) encoding() (calls []device.Call) {
@@ -112,7 +113,7 @@ func (e encoder) differentiating() (calls []device.Call) {
 	for i, l := range slices.Backward(e) {
 		rows := int(l.args.Rows)
 		if i == len(e)-1 {
-			calls = append(calls, l.bind("takeSlopes", rows*itemsFor(l.output().size()/8, run)))
+			calls = append(calls, l.bind("takeSlopes", rows*divide.Up(l.output().size()/8, run)))
 		}
 		calls = append(calls, l.bind("differentiateFilters", int(l.args.Splits)*l.filterBlocks()), l.bind("reduceFilters", l.size()/l.slice()))
 		if t := l.backward(); i > 0 {

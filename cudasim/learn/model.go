@@ -3,6 +3,8 @@ package learn
 import (
 	"errors"
 	"fmt"
+
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // Shape is the sizes of a task for one environment. Without a camera its Image is zero.
@@ -75,7 +77,7 @@ func (m *model) reserve(size, slice int) place {
 }
 
 // size counts all the parameters.
-func (m model) size() int { return m.end.start + itemsFor(m.actions, block)*block }
+func (m model) size() int { return m.end.start + divide.Up(m.actions, block)*block }
 
 // valuer is the network that has the critic.
 func (m model) valuer() network { return m.networks[len(m.networks)-1] }

@@ -1,5 +1,7 @@
 package learn
 
+import "github.com/simbench/simbench/cudasim/internal/divide"
+
 // network is the shape of an actor, a critic or both on the device; see policy.cuh. Separate ones
 // of the same shape are two nets of one network, so that each layer of both is one batched product.
 type network struct {
@@ -59,7 +61,7 @@ func (n network) width(level int) int {
 	case n.layered:
 		multiple = 8
 	}
-	return itemsFor(size+1, multiple) * multiple
+	return divide.Up(size+1, multiple) * multiple
 }
 
 // offset is where a layer's weights start within a net.
@@ -70,7 +72,7 @@ func (n network) offset(layer int) (offset int) {
 	return offset
 }
 
-func (n network) netSize() int { return itemsFor(n.offset(n.layers()), block) * block }
+func (n network) netSize() int { return divide.Up(n.offset(n.layers()), block) * block }
 
 // slice is how many weights an item sums the gradients of. A fused pass has few weights and many
 // splits, so only thin slices fill a GPU.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // pass runs a network over some rows.
@@ -34,7 +35,7 @@ func (p *pass) prepare(rows int) error {
 	p.levels = p.allocateLevels(0)
 	for level, size := range p.sizes {
 		column := &columnArgs{p.levels[level].Add(size), int32(p.nets() * p.rows), int32(p.width(level))}
-		call := device.Bind(p.module, "setConstantColumn", column, itemsFor(p.nets()*p.rows, group))
+		call := device.Bind(p.module, "setConstantColumn", column, divide.Up(p.nets()*p.rows, group))
 		if err := p.scope.Err(); err != nil {
 			return err
 		}
@@ -59,7 +60,7 @@ func (p *pass) bind(kernel string, a args, items int) device.Call {
 
 // overGroups binds a kernel that has so many items for each group of rows.
 func (p *pass) overGroups(kernel string, a args, each int) device.Call {
-	return p.bind(kernel, a, each*itemsFor(p.rows, group))
+	return p.bind(kernel, a, each*divide.Up(p.rows, group))
 }
 
 // feeding is the kernel that writes the inputs, unless an encoder has.
@@ -123,7 +124,7 @@ func transposed(m device.Matrix) device.Matrix {
 
 func (p *pass) elementwise(kernel string, values floats, level int) device.Call {
 	quads := p.nets() * p.rows * p.width(level) / 4
-	return device.Bind(p.module, kernel, &layerArgs{values, p.levels[level], int64(quads)}, itemsFor(quads, layerQuads))
+	return device.Bind(p.module, kernel, &layerArgs{values, p.levels[level], int64(quads)}, divide.Up(quads, layerQuads))
 }
 
 func (p *pass) forward() (calls []device.Call) {
@@ -165,7 +166,7 @@ func (p *pass) backward() (calls []device.Call) {
 // split worth a product, and all the partial gradients within a GPU's cache.
 func (p *pass) splits() int {
 	if !p.layered {
-		return itemsFor(p.rows, group)
+		return divide.Up(p.rows, group)
 	}
 	const most, leastRows, mostPartials = 64, 256, 5 << 20
 	splits := max(1, min(most, p.rows/leastRows, mostPartials/(p.nets()*p.netSize())))

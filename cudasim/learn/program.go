@@ -152,5 +152,3 @@ func newProgram(m model, n network, r Recipe, training, onGPU bool) (device.Prog
 	program.Files["learn.h"] = h.String()
 	return program, program.SetTarget(targetOf(onGPU, residentWarps))
 }
-
-func itemsFor(count, each int) int { return (count + each - 1) / each }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/simbench/simbench/cudasim/internal/divide"
 	"github.com/simbench/simbench/profiles/spelling"
 )
 
@@ -240,7 +241,7 @@ func (r Recipe) Iterations(envs int) int {
 	if r.MaxIterations > 0 {
 		return r.MaxIterations
 	}
-	return itemsFor(r.TotalSamples, envs*r.Rollout)
+	return divide.Up(r.TotalSamples, envs*r.Rollout)
 }
 
 // Limits on an update, which is one graph with 32-bit indices.

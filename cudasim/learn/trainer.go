@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // Trainer runs PPO. An iteration is Collect and then Update.
@@ -72,7 +73,7 @@ func (t *Trainer) allocate() {
 	t.endings, t.progress, t.valued = device.Alloc[uint8](t.scope, samples), device.Alloc[progress](t.scope, 1), device.Alloc[moments](t.scope, 1)
 	a.Endings, a.Progress, a.ValueMoments = t.endings.Pointer(), t.progress.Pointer(), t.valued.Pointer()
 	a.Order, a.AdvantageMoments = device.Alloc[int32](t.scope, samples).Pointer(), device.Alloc[moments](t.scope, 1).Pointer()
-	t.partials = device.Alloc[tally](t.scope, itemsFor(samples, momentRows)*t.observed.Len())
+	t.partials = device.Alloc[tally](t.scope, divide.Up(samples, momentRows)*t.observed.Len())
 	for _, buffer := range []*device.Buffer[float32]{&t.gradients, &t.firstMoments, &t.secondMoments} {
 		*buffer = device.Alloc[float32](t.scope, t.size())
 	}
@@ -83,7 +84,7 @@ func (t *Trainer) allocate() {
 func (t *Trainer) measure(of momentsArgs) []device.Call {
 	of.Partials = t.partials.Pointer()
 	return []device.Call{
-		device.Bind(t.passes[0].module, "sumColumns", &of, itemsFor(int(of.Rows), momentRows)*int(of.Columns)),
+		device.Bind(t.passes[0].module, "sumColumns", &of, divide.Up(int(of.Rows), momentRows)*int(of.Columns)),
 		device.Bind(t.passes[0].module, "mergeMoments", &of, int(of.Columns)),
 	}
 }
@@ -111,7 +112,7 @@ func (t *Trainer) targets() []device.Call {
 	calls := []device.Call{t.passes[0].bind("beginUpdate", a, 1), t.passes[0].overGroups("estimateAdvantages", a, 1)}
 	for _, data := range []floats{a.Values, a.Returns} {
 		if of := (momentsArgs{Data: data, Into: a.ValueMoments, Rows: samples, Columns: 1}); r.ValueNormalization {
-			calls = append(append(calls, t.measure(of)...), device.Bind(t.passes[0].module, "normalizeInPlace", &of, itemsFor(int(samples), group)))
+			calls = append(append(calls, t.measure(of)...), device.Bind(t.passes[0].module, "normalizeInPlace", &of, divide.Up(int(samples), group)))
 		}
 	}
 	if !r.MinibatchAdvantages {
@@ -124,7 +125,7 @@ func (t *Trainer) targets() []device.Call {
 func (t *Trainer) captureUpdate(rows int) error {
 	r, a := t.recipe, t.args
 	const lossStatistics = 3
-	a.Rows, a.Statistics = int32(rows), device.Alloc[float32](t.scope, (t.actions+lossStatistics)*itemsFor(rows, group)).Pointer()
+	a.Rows, a.Statistics = int32(rows), device.Alloc[float32](t.scope, (t.actions+lossStatistics)*divide.Up(rows, group)).Pointer()
 	a.Squares = device.Alloc[float32](t.scope, t.end.firstSlice+t.actions).Pointer()
 	passes := slices.Clone(t.passes)
 	for i := range passes {
@@ -140,7 +141,7 @@ func (t *Trainer) captureUpdate(rows int) error {
 	add := func(kernel string, items int) { calls = append(calls, passes[0].bind(kernel, a, items)) }
 	for a.Epoch = range int32(r.Epochs) {
 		if a.Epoch == 0 || r.MinibatchOrder == "shuffle_each_epoch" {
-			add("chooseSamples", itemsFor(int(a.Envs)*r.Rollout, group))
+			add("chooseSamples", divide.Up(int(a.Envs)*r.Rollout, group))
 		}
 		for a.Minibatch = range a.Minibatches {
 			order := a.Order.Add(int(a.Minibatch) * rows)

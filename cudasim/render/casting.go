@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 	"github.com/simbench/simbench/cudasim/internal/raydata"
 	"github.com/simbench/simbench/cudasim/mjcf"
 	"github.com/simbench/simbench/cudasim/physics"
@@ -18,10 +19,8 @@ const (
 	spanPixels            = 2048
 )
 
-func parts(whole, part int) int { return (whole + part - 1) / part }
-
-func (c Config) tiles() int { return parts(c.Width, tileWidth) * parts(c.Height, tileHeight) }
-func (c Config) spans() int { return parts(c.pixels(), spanPixels) }
+func (c Config) tiles() int { return divide.Up(c.Width, tileWidth) * divide.Up(c.Height, tileHeight) }
+func (c Config) spans() int { return divide.Up(c.pixels(), spanPixels) }
 
 // shape is a geom as rays meet it.
 type shape struct {
