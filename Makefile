@@ -69,7 +69,7 @@ race:
 # The CPU runs a GPU's teams, lane by lane. MODELS=. takes every model.
 MODELS ?= ^(ant|crowd|rigged_implicit)$$
 lanes:
-	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu|InPlace|SeveralWarps|EverySolver/pgs-crowd' ./cudasim/physics
+	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu|InPlace|SeveralWarps|HoweverItsLanes/^(rows-across|blocks)' ./cudasim/physics
 
 LINTED ?= ./...
 lint:

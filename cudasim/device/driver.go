@@ -9,19 +9,20 @@ import (
 type handle uintptr
 
 // launchShape is how a kernel wants to be launched. KERNEL in entry.cuh exports one for each.
+// A party is a warp, or a team of several, and a block is a convoy of up to longestConvoy parties.
 type launchShape struct {
-	threadsPerBlock, itemsPerBlock, residentBlocks int32
-	// A block's workspaces are in shared memory, or else in a pool of device memory.
+	threadsPerParty, itemsPerParty, longestConvoy, residentBlocks int32
+	// A party's workspaces are in shared memory, or else in a pool of device memory.
 	sharedBytes, pooledBytes int32
 }
 
 // kernelCall is a launch. The kernel's parameters are the struct at args, items and pool.
 type kernelCall struct {
-	function      handle
-	shape         launchShape
-	args          unsafe.Pointer
-	items, blocks int32
-	pool          address
+	function                     handle
+	blocks, threads, sharedBytes int32
+	args                         unsafe.Pointer
+	items                        int32
+	pool                         address
 }
 
 // driver is the part of the CUDA driver API that the GPU device uses.

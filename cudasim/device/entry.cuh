@@ -11,8 +11,8 @@ struct NoWorkspace {};
   FN void name##Body(const Args& args, Workspace& w, int item)
 
 #ifdef __CUDACC_RTC__
-// A block is one warp or one team, so a slow world holds up no other warp's shared memory.
-constexpr int THREADS = WARPS * WARP, ITEMS_PER_BLOCK = THREADS / TEAM;
+// A party is one warp or one team. Without convoys it is a block, so a slow world holds up no other warp.
+constexpr int THREADS = WARPS * WARP, ITEMS_PER_PARTY = THREADS / TEAM;
 
 // A multiprocessor holds only so many blocks, and a larger request would be ignored.
 constexpr int MOST_BLOCKS = __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100) ? 32 : __CUDA_ARCH__ >= 890 ? 24 : 16;
@@ -25,22 +25,30 @@ constexpr int MULTIPROCESSOR_BYTES = (__CUDA_ARCH__ == 800 ? 164 : __CUDA_ARCH__
 constexpr int MOST_SHARED_BYTES = WARPS * (56 << 10) < MULTIPROCESSOR_BYTES - 2048 ? WARPS * (56 << 10) : MULTIPROCESSOR_BYTES - 2048;
 
 template <class Workspace>
-constexpr int BLOCK_BYTES = TEAM == 1 ? 0 : ITEMS_PER_BLOCK * int(sizeof(Workspace));
+constexpr int PARTY_BYTES = TEAM == 1 ? 0 : ITEMS_PER_PARTY * int(sizeof(Workspace));
 
 template <class Workspace>
-constexpr bool IS_POOLED = BLOCK_BYTES<Workspace> > MOST_SHARED_BYTES;
+constexpr bool IS_POOLED = PARTY_BYTES<Workspace> > MOST_SHARED_BYTES;
+
+// Two convoys share a multiprocessor, so that one has work while the other waits for its slowest team.
+constexpr int MOST_PARTIES = IN_CONVOYS && WANTED_BLOCKS > 1 ? WANTED_BLOCKS / 2 : 1;
+
+template <class Workspace>
+constexpr int longestConvoy() {
+  int admitted = (MULTIPROCESSOR_BYTES / 2 - 1024) / (PARTY_BYTES<Workspace> > 0 ? PARTY_BYTES<Workspace> : 1);
+  return IS_POOLED<Workspace> || admitted < 1 ? 1 : admitted < MOST_PARTIES ? admitted : MOST_PARTIES;
+}
 
 // Registers are not held back for more blocks than shared memory admits.
 template <class Workspace>
 constexpr int residentBlocks() {
-  int admitted = MULTIPROCESSOR_BYTES / (BLOCK_BYTES<Workspace> + 1024);
-  return IS_POOLED<Workspace> || admitted > WANTED_BLOCKS ? WANTED_BLOCKS : admitted;
+  int wanted = WANTED_BLOCKS / longestConvoy<Workspace>(), admitted = MULTIPROCESSOR_BYTES / (longestConvoy<Workspace>() * PARTY_BYTES<Workspace> + 1024);
+  return IS_POOLED<Workspace> || admitted > wanted ? wanted : admitted;
 }
 
 template <class Workspace, class Body>
 FN void runTeam(int items, Workspace* pool, Body body) {
-  int inBlock = TEAM >= WARP ? 0 : threadIdx.x / TEAM;
-  int item = blockIdx.x * ITEMS_PER_BLOCK + inBlock;
+  int inBlock = team::placeInBlock(), item = blockIdx.x * (IN_CONVOYS ? blockDim.x / TEAM : ITEMS_PER_PARTY) + inBlock;
   if (item >= items) return;
   if constexpr (TEAM == 1) {
     Workspace registers;
@@ -51,18 +59,19 @@ FN void runTeam(int items, Workspace* pool, Body body) {
   } else {
     // Only the teams that fit on the GPU at once are launched, and each keeps one workspace of the pool.
     Workspace& own = pool[item];
-    ROLLED for (; item < items; item += gridDim.x * ITEMS_PER_BLOCK) body(own, item), team::sync();
+    ROLLED for (; item < items; item += gridDim.x * ITEMS_PER_PARTY) body(own, item), team::sync();
   }
 }
 
 // The shape is read by the host as launchShape.
-#define KERNEL_ENTRY(name, Args, Workspace)                                                                                           \
-  extern "C" __device__ const int name##Shape[] = {THREADS, ITEMS_PER_BLOCK, residentBlocks<Workspace>(),                             \
-                                                   IS_POOLED<Workspace> ? 0 : BLOCK_BYTES<Workspace>,                                 \
-                                                   IS_POOLED<Workspace> ? BLOCK_BYTES<Workspace> : 0};                                \
-  extern "C" __global__ void __launch_bounds__(THREADS, residentBlocks<Workspace>())                                             \
-      name(const Args args, int items, Workspace* pool) {                                                                             \
-    runTeam(items, pool, [&](Workspace& w, int item) __attribute__((always_inline)) { name##Body(args, w, item); });                  \
+#define KERNEL_ENTRY(name, Args, Workspace)                                                                                   \
+  extern "C" __device__ const int name##Shape[] = {THREADS, ITEMS_PER_PARTY, longestConvoy<Workspace>(),                      \
+                                                   residentBlocks<Workspace>(),                                               \
+                                                   IS_POOLED<Workspace> ? 0 : PARTY_BYTES<Workspace>,                         \
+                                                   IS_POOLED<Workspace> ? PARTY_BYTES<Workspace> : 0};                        \
+  extern "C" __global__ void __launch_bounds__(longestConvoy<Workspace>() * THREADS, residentBlocks<Workspace>())             \
+      name(const Args args, int items, Workspace* pool) {                                                                     \
+    runTeam(items, pool, [&](Workspace& w, int item) __attribute__((always_inline)) { name##Body(args, w, item); });          \
   }
 #else
 // Denormals count as zero, as on the GPU. A settling world would otherwise crawl through them.

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 	"unsafe"
+
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // GPU describes a CUDA device.
@@ -196,17 +198,23 @@ func (m gpuModule) bind(kernel string, args unsafe.Pointer, items int, reserve f
 	if err := g.read(unsafe.Slice((*byte)(unsafe.Pointer(&shape)), unsafe.Sizeof(shape)), at); err != nil {
 		return nil, err
 	}
-	if int(shape.sharedBytes) > g.sharedBytes {
-		return nil, fmt.Errorf("kernel %s needs %d bytes of shared memory, and this GPU has %d", kernel, shape.sharedBytes, g.sharedBytes)
+	mostShared := int(shape.longestConvoy * shape.sharedBytes)
+	if mostShared > g.sharedBytes {
+		return nil, fmt.Errorf("kernel %s needs %d bytes of shared memory, and this GPU has %d", kernel, mostShared, g.sharedBytes)
 	}
-	function, err := g.driver.function(m.handle, kernel, int(shape.sharedBytes))
+	function, err := g.driver.function(m.handle, kernel, mostShared)
 	if err != nil {
 		return nil, err
 	}
-	call := kernelCall{function: function, shape: shape, args: args, items: int32(items)}
-	call.blocks = (call.items + shape.itemsPerBlock - 1) / shape.itemsPerBlock
+	// Convoys are no longer than they must be for the items to take the fewest turns on the GPU.
+	parties, resident := divide.Up(int32(items), shape.itemsPerParty), int32(g.multiprocessors)*shape.residentBlocks
+	convoy := max(1, divide.Evenly(divide.Up(parties, resident), shape.longestConvoy))
+	call := kernelCall{
+		function: function, blocks: divide.Up(parties, convoy), threads: convoy * shape.threadsPerParty, sharedBytes: convoy * shape.sharedBytes,
+		args: args, items: int32(items),
+	}
 	if shape.pooledBytes > 0 {
-		call.blocks = min(call.blocks, int32(g.multiprocessors)*shape.residentBlocks)
+		call.blocks = min(call.blocks, resident)
 		call.pool = reserve(int(call.blocks) * int(shape.pooledBytes))
 	}
 	return func() error { return g.driver.launch(&call, g.stream) }, nil

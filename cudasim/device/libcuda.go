@@ -196,8 +196,8 @@ func (l *libcuda) function(module handle, name string, sharedBytes int) (handle,
 
 func (l *libcuda) launch(c *kernelCall, stream handle) error {
 	parameters := &[3]unsafe.Pointer{c.args, unsafe.Pointer(&c.items), unsafe.Pointer(&c.pool)}
-	return l.call("cuLaunchKernel", uintptr(c.function), uintptr(c.blocks), 1, 1, uintptr(c.shape.threadsPerBlock), 1, 1,
-		uintptr(c.shape.sharedBytes), uintptr(stream), uintptr(unsafe.Pointer(parameters)), 0)
+	return l.call("cuLaunchKernel", uintptr(c.function), uintptr(c.blocks), 1, 1, uintptr(c.threads), 1, 1,
+		uintptr(c.sharedBytes), uintptr(stream), uintptr(unsafe.Pointer(parameters)), 0)
 }
 
 func (l *libcuda) beginCapture(stream handle) error {

@@ -16,6 +16,9 @@ type Target struct {
 	Team int
 	// ResidentWarps is how many warps should fit on a multiprocessor. It caps their registers.
 	ResidentWarps int
+	// Convoys has several teams go through a kernel together, so that they share the fetching of its
+	// instructions. It pays where those outgrow the cache. A team then has from 2 to WarpSize lanes.
+	Convoys bool
 	// Float64 makes the type real a double instead of a float.
 	Float64 bool
 }
@@ -28,6 +31,7 @@ func (p Program) SetTarget(target Target) error {
 	var h Header
 	h.Constant("TEAM", target.Team)
 	h.Constant("RESIDENT_WARPS", max(1, target.ResidentWarps))
+	h.Constant("IN_CONVOYS", target.Convoys)
 	if target.Team > 1 {
 		h.printf("#define SEVERAL_LANES\n")
 	}

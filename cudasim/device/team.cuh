@@ -6,7 +6,7 @@
 // with team::sync() between a write and another lane's access. With a SIZE, a call concerns only
 // that many neighbouring lanes: a power of two within a warp.
 //
-// target.h supplies TEAM, RESIDENT_WARPS and the type `real`; see Target.
+// target.h supplies TEAM, RESIDENT_WARPS, IN_CONVOYS and the type `real`; see Target.
 #pragma once
 #include "target.h"
 
@@ -41,6 +41,7 @@ constexpr bool ON_GPU = TEAM > 1;
 constexpr int WARP = 32;
 constexpr int WARPS = (TEAM + WARP - 1) / WARP;
 static_assert(WARP % TEAM == 0 || TEAM % WARP == 0, "a team is a power of two within a warp, or whole warps");
+static_assert(!IN_CONVOYS || (TEAM > 1 && WARPS == 1), "a convoy needs its block's barrier to itself");
 
 #if !defined(__CUDACC_RTC__) && defined(SEVERAL_LANES)
 #include "lanes.cuh"
@@ -51,7 +52,7 @@ namespace team {
 template <int SIZE = TEAM>
 FN int lane() {
   unsigned thread = threadIdx.x;
-  __builtin_assume(thread < WARPS * WARP);
+  __builtin_assume(IN_CONVOYS || thread < WARPS * WARP);
   return thread % SIZE;
 }
 
@@ -60,6 +61,16 @@ FN int firstLane() { return lane<WARP>() - lane<SIZE>(); }
 
 template <int SIZE>
 FN unsigned members() { return ~0u >> (WARP - SIZE) << firstLane<SIZE>(); }
+
+// Which of its block's teams this is. The exchange proves to the compiler that a whole warp has one answer.
+FN int placeInBlock() { return TEAM < WARP ? threadIdx.x / TEAM : IN_CONVOYS ? __shfl_sync(~0u, threadIdx.x / TEAM, 0) : 0; }
+
+// Waits for the rest of the convoy, so that all go on through the same code. It only affects speed,
+// and must not be called with a lock held.
+FN void regroup() {
+  if constexpr (IN_CONVOYS && TEAM == WARP) __syncthreads();
+  else if constexpr (IN_CONVOYS) __barrier_sync(0);  // the teams of a warp may arrive apart
+}
 
 template <int SIZE = TEAM>
 FN void sync() {
@@ -132,6 +143,7 @@ FN bool claim(int* lock) {
 
 FN void surrender(int* lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
 FN void fence() {}
+FN void regroup() {}
 
 FN void accumulate(unsigned long long* total, unsigned amount) { *total += amount; }
 FN void contribute(unsigned* total, unsigned amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }

@@ -85,7 +85,8 @@ func (p *Plan) Program(name, main string, extra ...fs.FS) (device.Program, error
 	device.Declare[State](h)
 	device.Declare[noiseArgs](h)
 	program.Files["model.h"] = h.String()
-	return program, program.SetTarget(device.Target{Team: p.tuning.Team, ResidentWarps: p.tuning.ResidentWarps, Float64: p.Float64()})
+	t := p.tuning
+	return program, program.SetTarget(device.Target{Team: t.Team, ResidentWarps: t.ResidentWarps, Convoys: t.Convoys, Float64: p.Float64()})
 }
 
 func (p *Plan) header() *device.Header {

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -19,19 +20,54 @@ func stepTimes(t *testing.T, sim *Sim, steps int) {
 	}
 }
 
+// useSlabs leaves so few slabs that worlds must wait for each other.
+func useSlabs(sim *Sim, slabs int) {
+	sim.State.Slabs = int32(slabs)
+	sim.step = sim.scope.Capture(device.Bind(sim.module, "stepWorlds", &sim.State, sim.Count))
+}
+
+func overflowing(t *testing.T, sim *Sim) int {
+	t.Helper()
+	return len(slices.DeleteFunc(read(t, sim.Counters), func(c Counters) bool { return int(c.Contacts) <= sim.Plan.tuning.FastContacts }))
+}
+
 func TestOverflowingWorldsAreSimulatedInFull(t *testing.T) {
 	for name, team := range map[string]int{"pile": 32, "ant": 16} {
 		t.Run(name, func(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
 				c := simtest.Own(name)
 				sim := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: team, FastContacts: 1}})
-				// As few as there can be, so that worlds must wait for each other.
-				sim.State.Slabs = int32(sim.Plan.slabsForAll())
-				sim.step = sim.scope.Capture(device.Bind(sim.module, "stepWorlds", &sim.State, sim.Count))
+				useSlabs(sim, sim.Plan.slabsForAll())
 				checkAgreement(t, sim, c)
-				overflowed := slices.DeleteFunc(read(t, sim.Counters), func(c Counters) bool { return c.Contacts <= 1 })
-				if len(overflowed) < 30 {
-					t.Errorf("only %d worlds overflowed", len(overflowed))
+				if n := overflowing(t, sim); n < 30 {
+					t.Errorf("only %d worlds overflowed", n)
+				}
+			})
+		})
+	}
+}
+
+// So many worlds fill a GPU's convoys but for the last, and those that overflow wait for a few slabs.
+func TestConvoysMoveWorldsAsTheyMoveAlone(t *testing.T) {
+	for _, team := range []int{16, 32} {
+		t.Run(fmt.Sprint(team), func(t *testing.T) {
+			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+				if !d.Info.Lanes {
+					t.Skip("one thread has no convoys")
+				}
+				c, tuning := simtest.Own("crates"), Tuning{Team: team, FastContacts: 6}
+				few := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: tuning})
+				checkAgreement(t, few, c)
+				const copies = 6
+				many := newSim(t, d, c, Config{Worlds: copies*referenceStates - 1, Tuning: tuning})
+				useSlabs(many, 40)
+				loadReferenceStates(t, many, c)
+				stepTimes(t, many, 1)
+				if got := read(t, many.Qvel); !slices.Equal(got, slices.Repeat(read(t, few.Qvel), copies)[:len(got)]) {
+					t.Error("copies of a state moved differently")
+				}
+				if n := overflowing(t, few); !few.Plan.Tuning().Convoys || n < 30 || n > referenceStates-30 {
+					t.Errorf("%d worlds overflowed under %+v", n, few.Plan.Tuning())
 				}
 			})
 		})

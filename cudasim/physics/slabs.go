@@ -1,12 +1,15 @@
 package physics
 
-import "github.com/simbench/simbench/cudasim/device"
+import (
+	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
+)
 
 // slabContacts is the size of a slab, which is enough for nearly every world that overflows; see contact_list.cuh.
 func (p *Plan) slabContacts() int { return max(1, min(2*p.tuning.FastContacts, p.maxContacts)) }
 
 // slabsForAll is how many slabs hold the most contacts that a world can have.
-func (p *Plan) slabsForAll() int { return (p.maxContacts + p.slabContacts() - 1) / p.slabContacts() }
+func (p *Plan) slabsForAll() int { return divide.Up(p.maxContacts, p.slabContacts()) }
 
 // reserveSlabs allocates room for overflowing contacts. Worlds take turns when they need more
 // slabs at once than there are.

@@ -9,26 +9,56 @@ import (
 	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
+func checkSolver(t *testing.T, d *device.Device, name string, solver mjcf.Solver, tuning Tuning) {
+	t.Helper()
+	c := simtest.Own(name)
+	model, err := mjcf.Compile(c.Path)
+	simtest.Must(t, err)
+	model.Option.Solver = solver
+	sim, err := New(t.Context(), d, model, Config{Worlds: referenceStates, Tuning: tuning})
+	simtest.Must(t, err)
+	simtest.Close(t, sim)
+	checkAgreement(t, sim, c)
+	totals, err := sim.Totals()
+	simtest.Must(t, err)
+	t.Logf("%.1f iterations", float64(totals.Iterations)/referenceStates)
+}
+
 // All solvers minimise one cost, so each must reach what MuJoCo's Newton solver does.
 func TestEverySolverAgreesWithMuJoCo(t *testing.T) {
 	for solverName, solver := range map[string]mjcf.Solver{"cg": mjcf.CG, "pgs": mjcf.PGS} {
 		for _, name := range []string{"humanoid", "linkage", "rolling", "elliptic", "crowd"} {
 			t.Run(solverName+"-"+name, func(t *testing.T) {
 				simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
-					c := simtest.Own(name)
-					model, err := mjcf.Compile(c.Path)
-					simtest.Must(t, err)
-					model.Option.Solver = solver
-					sim, err := New(t.Context(), d, model, Config{Worlds: referenceStates})
-					simtest.Must(t, err)
-					simtest.Close(t, sim)
-					checkAgreement(t, sim, c)
-					totals, err := sim.Totals()
-					simtest.Must(t, err)
-					t.Logf("%.1f iterations", float64(totals.Iterations)/referenceStates)
+					checkSolver(t, d, name, solver, Tuning{})
 				})
 			})
 		}
+	}
+}
+
+func TestPGSAgreesWithMuJoCoHoweverItsLanesAreDealt(t *testing.T) {
+	defer func(usual int) { registerDofs = usual }(registerDofs)
+	for name, layout := range map[string]struct {
+		model        string
+		tuning       Tuning
+		registerDofs int
+	}{
+		"rows-in-slots":    {"linkage", Tuning{Team: 8}, registerDofs},
+		"idle-squad":       {"linkage", Tuning{Team: 64}, registerDofs},
+		"in-place":         {"linkage", Tuning{Team: 64}, 0},
+		"blocks-in-rounds": {"crowd", Tuning{Team: 16, FastContacts: 4}, registerDofs},
+		"rows-across":      {"linkage", Tuning{Team: 32, BlockDofs: 1}, registerDofs},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
+				if !d.Info.Lanes {
+					t.Skip("one thread has one layout")
+				}
+				registerDofs = layout.registerDofs
+				checkSolver(t, d, layout.model, mjcf.PGS, layout.tuning)
+			})
+		})
 	}
 }
 

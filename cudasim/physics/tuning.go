@@ -3,8 +3,10 @@ package physics
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/simbench/simbench/cudasim/device"
+	"github.com/simbench/simbench/cudasim/internal/divide"
 )
 
 // Tuning changes how fast worlds step, and their rounding, but not their physics.
@@ -18,6 +20,8 @@ type Tuning struct {
 	ResidentWarps int
 	// BlockDofs is the most dofs with which several trees share one matrix.
 	BlockDofs int
+	// Convoys has a GPU's teams of up to a warp go through the step in groups; see device.Target.
+	Convoys bool
 }
 
 // The limits and steps in this file were measured on an H100.
@@ -39,13 +43,14 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	p.tuning.BlockDofs = n
 	p.tuning.Team = cmp.Or(wanted.Team, p.team())
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
+	p.tuning.Convoys = (wanted.Convoys || p.hasLongCode()) && p.tuning.Team > 1 && p.tuning.Team <= device.WarpSize
 	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, p.residentWarps())
 }
 
 func powerOfTwoFrom(n int) int { return 1 << bits.Len(uint(max(0, n-1))) }
 
 func wholeWarps(lanes int) int {
-	return (lanes + device.WarpSize - 1) / device.WarpSize * device.WarpSize
+	return divide.Up(lanes, device.WarpSize) * device.WarpSize
 }
 
 // team has about a lane for each dof, unless one lane can hold the whole world in its registers.
@@ -56,9 +61,7 @@ func (p *Plan) team() int {
 	case p.inPlace:
 		return wholeWarps(n)
 	case len(p.blocks) > 1:
-		lanes := len(p.blocks) * p.squad(widestTeam)
-		rounds := (lanes + widestTeam - 1) / widestTeam
-		return wholeWarps((lanes + rounds - 1) / rounds)
+		return wholeWarps(divide.Evenly(len(p.blocks)*p.squad(widestTeam), widestTeam))
 	default:
 		return min(device.WarpSize, max(4, powerOfTwoFrom(n-1)))
 	}
@@ -86,7 +89,14 @@ func (p *Plan) residentWarps() int {
 		return 12
 	case n > squad || p.hasConvexPairs() || p.inPlace:
 		return 16
+	case p.tuning.Convoys:
+		return 20
 	default:
 		return 28
 	}
+}
+
+// hasLongCode reports whether a GPU would spend much of a step in fetching instructions.
+func (p *Plan) hasLongCode() bool {
+	return p.blockDofs() > device.WarpSize || slices.ContainsFunc(p.pairs, func(row pair) bool { return row.Method != onPlane })
 }

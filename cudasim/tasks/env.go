@@ -117,6 +117,7 @@ func (t Task) blueprint(onGPU bool, config Config) (b blueprint, err error) {
 	if onGPU && t.robotFile == "" {
 		config.FastContacts = cmp.Or(config.FastContacts, t.FastContacts)
 	}
+	config.Convoys = true // a task lengthens the code, and teams drift apart over its several steps
 	if b.plan, err = physics.NewPlan(scene.Model, onGPU, config.Tuning, t.varying()...); err != nil {
 		return b, err
 	}

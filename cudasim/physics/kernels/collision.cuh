@@ -46,6 +46,7 @@ FN void collide(World& w, const State& state, int world, ContactList& contacts) 
       collision::collidePairs(w, state, contacts);
       contacts.touching = contacts.count;
       addBallLimits(w, contacts);
+      contacts.regroup();
       if (contacts.holds(contacts.count)) break;
       contacts.moveToSlabs(state, world);
     }

@@ -27,8 +27,16 @@ struct ContactList {
     count = 0;
   }
 
+  // The convoy may be waiting for these slabs, so their holder catches up once it has released them.
+  FN void regroup() const {
+    if (!CAN_OVERFLOW || slabs == 0) team::regroup();
+  }
+
   FN void release(const State& state) const {
-    ROLLED for (int k = 0; CAN_OVERFLOW && UNLIKELY(k < slabs); k++) team::unlock(state.slabLocks + firstSlab + k);
+    if (CAN_OVERFLOW && UNLIKELY(slabs > 0)) {
+      ROLLED for (int k = 0; k < slabs; k++) team::unlock(state.slabLocks + firstSlab + k);
+      team::regroup();
+    }
   }
 
   // Counts a new contact in each lane that has found one, and has fill write those that fit.

@@ -107,7 +107,7 @@ FN void factorPanel(World& w, Matrix& matrix, int start, Column& rhs) {
       Quad* copy = w.solver.jacobian[squad::index()][0];
       auto below = [&](int j) { return COMPACT ? entryOf(copy, j) : entryByPanel(column, start, done + j); };
       eachRowFrom(first, [&](Item i) {
-        if (i < (COMPACT ? k : k / 4 * 4) || i >= 4 * QUADS) return;
+        if (!factorHolds(i, first) || (COMPACT && i < k)) return;
         component(*column, i) = matrix.panel[0][i];
         if (COMPACT) component(*copy, i - k) = matrix.panel[0][i];
       });

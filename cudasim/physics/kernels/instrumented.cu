@@ -14,7 +14,7 @@ FN Ticks now() {
   return ticks;
 }
 FN Ticks* ticksOfTeam() {
-  __shared__ Ticks ticks[ITEMS_PER_BLOCK][MARKS];
+  __shared__ Ticks ticks[MOST_PARTIES * ITEMS_PER_PARTY][MARKS];
   return ticks[threadIdx.x / TEAM];
 }
 FN void addShared(Ticks* total, Ticks amount) { atomicAdd(total, amount); }

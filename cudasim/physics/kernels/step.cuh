@@ -23,7 +23,7 @@ FN void step(World& w, const State& state, int world, Tally& tally, Sense sense)
     STAGE(fwd_position, collision) collide(w, state, world, constraints.contacts);
     STAGE(fwd_position, make_constraint) prepareConstraints(w, constraints);
     STAGE(fwd_velocity, rne) smoothDynamics(w, dynamics);
-    STAGE(forward, solve) iterations = solveConstraints(w, constraints, dynamics);
+    STAGE(forward, solve) iterations = solveConstraints(w, constraints, dynamics), constraints.contacts.regroup();
     if (stage == 0) {
       STAGE(forward, sensors) readSensors(w, state, world, constraints, dynamics);
       sense(constraints);
