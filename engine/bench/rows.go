@@ -13,6 +13,7 @@ const (
 	g1Rough  = "mjwarp_g1/scene_hfield.xml"
 	three    = "mjwarp_humanoid/three_humanoids.xml"
 	panda    = "mjwarp_panda/scene.xml"
+	cartpole = "cudasim/tasks/builtin/cartpole_camera.xml"
 	heap     = "cudasim/testdata/large/heap.xml"
 )
 
@@ -42,6 +43,7 @@ func rows() []row {
 	const rate = "steps_per_second"
 	const camera = "Isaac-Cartpole-Camera-Direct"
 	cameraFlags := []string{"--enable_cameras", "--num_envs=1024"}
+	rgbAlone := []string{"--function=render", "--nworld=1024", "--render_width=96", "--render_height=96", "--render_depth=false"}
 	dance := "--replay=" + modelPath("mjwarp_g1/shuffle_dance.npz")
 	return append([]row{
 		{"testspeed humanoid, 8,192 worlds", testspeed(rate, humanoid), output.Scaled, 8e6, 16e6, warp(3.90e6)},
@@ -55,6 +57,7 @@ func rows() []row {
 		{"testspeed Panda, 32,768 worlds", testspeed(rate, panda, "--nworld=32768", "--noise_std=0"), output.Scaled, 47e6, 100e6, warp(19.5e6)},
 		{"testspeed heap of 100 bodies, 1,024 worlds", testspeed(rate, heap, "--nworld=1024", "--nstep=200"), output.Scaled, 0, 0, peer{}},
 		{"testspeed humanoid, render at 64x64", testspeed(rate, humanoid, "--function=render", "--nstep=200"), output.Scaled, 0, 0, peer{}},
+		{"testspeed Cartpole, render RGB at 96x96", testspeed(rate, cartpole, rgbAlone...), output.Scaled, 0, 0, warp(2.43e6)},
 		{"runtime Cartpole, 4,096 envs", runtime("Isaac-Cartpole-Direct"), output.Scaled, 250e6, 400e6, peer{7.1e6, "MuJoCo Warp, physics alone"}},
 		{"runtime Ant, 4,096 envs", runtime("Isaac-Ant-Direct"), output.Scaled, 0, 0, peer{}},
 		{"runtime Humanoid, 4,096 envs", runtime("Isaac-Humanoid-Direct"), output.Scaled, 1.4e6, 2.8e6, peer{0.7e6, "MuJoCo Warp, estimated"}},
