@@ -7,6 +7,7 @@ import (
 
 	"github.com/simbench/simbench/cudasim/device"
 	"github.com/simbench/simbench/cudasim/internal/divide"
+	"github.com/simbench/simbench/cudasim/mjcf"
 )
 
 // Tuning changes how fast worlds step, and their rounding, but not their physics.
@@ -20,7 +21,7 @@ type Tuning struct {
 	ResidentWarps int
 	// BlockDofs is the most dofs with which several trees share one matrix.
 	BlockDofs int
-	// Convoys has a GPU's teams of up to a warp go through the step in groups; see device.Target.
+	// Convoys has teams of up to a warp go through a step of Newton's solver in groups; see device.Target.
 	Convoys bool
 }
 
@@ -43,7 +44,7 @@ func (p *Plan) tune(onGPU bool, wanted Tuning) {
 	p.tuning.BlockDofs = n
 	p.tuning.Team = cmp.Or(wanted.Team, p.team())
 	p.tuning.FastContacts = min(cmp.Or(wanted.FastContacts, fast), p.maxContacts)
-	p.tuning.Convoys = (wanted.Convoys || p.hasLongCode()) && p.tuning.Team > 1 && p.tuning.Team <= device.WarpSize
+	p.tuning.Convoys = (wanted.Convoys || p.hasLongCode()) && p.suitsConvoys()
 	p.tuning.ResidentWarps = cmp.Or(wanted.ResidentWarps, p.residentWarps())
 }
 
@@ -99,4 +100,9 @@ func (p *Plan) residentWarps() int {
 // hasLongCode reports whether a GPU would spend much of a step in fetching instructions.
 func (p *Plan) hasLongCode() bool {
 	return p.blockDofs() > device.WarpSize || slices.ContainsFunc(p.pairs, func(row pair) bool { return row.Method != onPlane })
+}
+
+// suitsConvoys leaves out CG and PGS, which stay in a short loop for a time that differs widely between worlds.
+func (p *Plan) suitsConvoys() bool {
+	return p.tuning.Team > 1 && p.tuning.Team <= device.WarpSize && p.model.Option.Solver == mjcf.Newton
 }
