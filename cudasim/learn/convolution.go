@@ -126,8 +126,7 @@ func largestDivisor(n int, fits func(divisor int) bool) int {
 
 // evenSpan cuts the positions into the fewest equal spans of at most so many tiles.
 func evenSpan(positions, mostTiles int) int {
-	tiles := divide.Up(positions, 16)
-	return 16 * divide.Up(tiles, divide.Up(tiles, max(1, mostTiles)))
+	return 16 * divide.Evenly(divide.Up(positions, 16), max(1, mostTiles))
 }
 
 // correlation is the tiling of a pass of the filters from some planes into others.
