@@ -32,12 +32,16 @@ func overflowing(t *testing.T, sim *Sim) int {
 }
 
 func TestOverflowingWorldsAreSimulatedInFull(t *testing.T) {
-	for name, team := range map[string]int{"pile": 32, "ant": 16} {
+	for name, run := range map[string]struct {
+		model  string
+		team   int
+		queued bool
+	}{"pile": {"pile", 32, false}, "queued-pile": {"pile", 32, true}, "queued-ant": {"ant", 16, true}} {
 		t.Run(name, func(t *testing.T) {
 			simtest.EachDevice(t, func(t *testing.T, d *device.Device) {
-				c := simtest.Own(name)
-				sim := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: team, FastContacts: 1}})
-				if name == "ant" { // a queue of the pile's worlds takes minutes under racecheck
+				c := simtest.Own(run.model)
+				sim := newSim(t, d, c, Config{Worlds: referenceStates, Tuning: Tuning{Team: run.team, FastContacts: 1}})
+				if run.queued {
 					useSlabs(sim, sim.Plan.slabsForAll())
 				}
 				checkAgreement(t, sim, c)
