@@ -55,31 +55,13 @@ struct ContactForces {
   Coords plus, minus;
 };
 
-template <bool UNDER_PGS>
-struct SweptForces {
-  FN ContactForces& forces(int) { __builtin_unreachable(); }
-};
-
-template <>
-struct SweptForces<true> {
-  ContactForces sweeps[2];
-  FN ContactForces& forces(int sweepsAgo) { return sweeps[sweepsAgo]; }
-};
+using SweptForces = Room<ContactForces, SOLVER == PGS ? 2 : 0>;
 
 // Where there are several blocks, a contact is on the list of each block that moves it.
-template <bool THREADED>
-struct Threads {
-  FN int& next(int) { __builtin_unreachable(); }
-};
-
-template <>
-struct Threads<true> {
-  int successors[2];
-  FN int& next(int side) { return successors[side]; }
-};
+using Successors = Room<int, (BLOCKS > 1 ? 2 : 0)>;
 
 // A ball joint's limit is a frictionless contact that acts on angular motion.
-struct alignas(BLOCKS > 1 ? 8 : 16) Contact : SweptForces<SOLVER == PGS>, Threads<(BLOCKS > 1)> {
+struct alignas(BLOCKS > 1 ? 8 : 16) Contact : SweptForces, Successors {
   Vec3 position;                 // in collision coordinates
   unsigned short first, second;  // links; the normal points from the first to the second
   Stiffness stiffness;           // second derivative of the cost by the relative acceleration
@@ -91,6 +73,9 @@ struct alignas(BLOCKS > 1 ? 8 : 16) Contact : SweptForces<SOLVER == PGS>, Thread
   real friction;  // along the tangent
   Coords slope;   // the residual's rate along the search direction
   int pair;       // row of the couplings, where ball limits follow the NPAIR pairs of geoms
+
+  FN ContactForces& forces(int sweepsAgo) { return SweptForces::operator[](sweepsAgo); }
+  FN int& next(int side) { return Successors::operator[](side); }
 };
 static_assert(sizeof(Contact) == CONTACT_BYTES, "the host sizes the spill slabs");
 

@@ -92,13 +92,6 @@ FN PerRow<Mover> moversOf(const World& w, Block block) {
   return movers;
 }
 
-// The block whose dofs alone move the contact, or SPANNING.
-FN int blockOf(const Contact& contact) {
-  if (BLOCKS == 1) return 0;
-  int first = links.block[contact.first], second = links.block[contact.second];
-  return first < 0 ? second : second < 0 || second == first ? first : SPANNING;
-}
-
 // The blocks that move a contact's links, with -1 for none and for the same one again.
 struct Sides {
   int block[2];
@@ -107,6 +100,13 @@ struct Sides {
 FN Sides sidesOf(const Contact& contact) {
   int first = links.block[contact.first], second = links.block[contact.second];
   return {first == second ? -1 : first, second};
+}
+
+// The block whose dofs alone move the contact, or SPANNING.
+FN int blockOf(const Contact& contact) {
+  if (BLOCKS == 1) return 0;
+  auto [sides] = sidesOf(contact);
+  return sides[0] < 0 ? sides[1] : sides[1] < 0 ? sides[0] : SPANNING;
 }
 
 enum Reach { WITHIN_BLOCK, ACROSS_BLOCKS };

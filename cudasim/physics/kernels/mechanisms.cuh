@@ -2,19 +2,6 @@
 #pragma once
 #include "sizes.cuh"
 
-// An array that takes no memory in a model that has no use for it.
-template <class T, int N>
-struct Room {
-  T items[N];
-  FN T& operator[](int i) { return items[i]; }
-  FN const T& operator[](int i) const { return items[i]; }
-};
-
-template <class T>
-struct Room<T, 0> {
-  FN T& operator[](int) const { __builtin_unreachable(); }
-};
-
 // Deals items round the team as each does, but keeps one copy of the code.
 template <int N, class Work>
 FN void eachRolled(Work work) {

@@ -8,6 +8,19 @@
 
 constexpr int atLeastOne(int n) { return n > 0 ? n : 1; }
 
+// An array that may be empty. It then takes a byte as a member, and nothing as a base.
+template <class T, int N>
+struct Room {
+  T items[N];
+  FN T& operator[](int i) { return items[i]; }
+  FN const T& operator[](int i) const { return items[i]; }
+};
+
+template <class T>
+struct Room<T, 0> {
+  FN T& operator[](int) const { __builtin_unreachable(); }
+};
+
 // In place of the block of a constraint that several blocks move. What none moves has -1.
 constexpr int SPANNING = -2;
 

@@ -41,17 +41,7 @@ struct BlockNotes {
 };
 
 using Square = real[BLOCK_DOFS][BLOCK_DOFS];
-
-template <bool UNDER_PGS>
-struct InverseMasses {
-  FN Square& inverseMass(Block) { __builtin_unreachable(); }
-};
-
-template <>
-struct InverseMasses<true> {
-  Square inverses[BLOCKS];
-  FN Square& inverseMass(Block block) { return inverses[block.index]; }
-};
+using InverseMasses = Room<Square, SOLVER == PGS ? BLOCKS : 0>;
 
 struct alignas(16) World {
   alignas(16) real qpos[NQ + 7 * NMOCAP];  // the mocap bodies' poses follow
@@ -76,10 +66,11 @@ struct alignas(16) World {
         Load load[NLINK];
       };
     } setup;
-    struct : InverseMasses<SOLVER == PGS> {
+    struct : InverseMasses {
       Quad factor[BLOCKS][columnBase(BLOCK_DOFS - 1) + QUADS];
       Quad jacobian[SQUADS][CONTACT_DIM][QUADS];  // of one contact
       BlockNotes notes[BLOCKS];
+      FN Square& inverseMass(Block block) { return InverseMasses::operator[](block.index); }
     } solver;
   };
 
