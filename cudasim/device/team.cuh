@@ -218,10 +218,10 @@ FN int append(int& length, bool wanted) {
   return place;
 }
 
-// Takes a lock for the whole team.
+// Takes a lock for the whole team. A failure skips the sync, which racecheck would record for every waiting team.
 FN bool tryLock(int* lock) {
   bool taken = any(claim(lock));
-  fence(), sync();
+  if (taken) fence(), sync();
   return taken;
 }
 
