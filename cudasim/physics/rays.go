@@ -37,7 +37,7 @@ func (p *Plan) addRayGeoms() {
 		case g.Type == mjcf.HField:
 			if added, known = fields[g.Asset]; !known {
 				f := &m.Fields[g.Asset]
-				added = rayGeom{Size: mgl64.Vec3(f.Size[:3]), Depth: f.Size[3], Rows: f.Rows, Columns: f.Columns, Floats: p.bulk.addFloats(f.Heights...)}
+				added = rayGeom{Size: mgl64.Vec3(f.Size[:3]), Depth: f.Size[3], Rows: f.Rows, Columns: f.Columns, Floats: p.bulk.addFloats(raydata.PeakedGrid(f)...)}
 				fields[g.Asset] = added
 			}
 		}

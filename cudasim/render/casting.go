@@ -86,7 +86,7 @@ func (c *casting) addShape(id int) {
 	case mjcf.HField:
 		f := &c.model.Fields[g.Asset]
 		added.Size, added.Depth, added.Rows, added.Columns = mgl64.Vec3(f.Size[:3]), f.Size[3], f.Rows, f.Columns
-		added.Data = c.addAsset(asset{"hfield", g.Asset}, func() []float32 { return slices.Concat(f.Heights, raydata.Peaks(f)) })
+		added.Data = c.addAsset(asset{"hfield", g.Asset}, func() []float32 { return raydata.PeakedGrid(f) })
 	}
 	c.shapes = append(c.shapes, added)
 }

@@ -163,15 +163,13 @@ struct Grid {
   }
 };
 
-// A grid for long, shallow rays. They skip squares of 2^level cells whose peak they clear; see raydata.Peaks.
+// A grid for long, shallow rays. They skip squares of 2^level cells whose peak they clear; see raydata.PeakedGrid.
 struct PeakedGrid : Grid {
-  const float* peaks;
-
   FN int across(int level) const { return ((columns - 2) >> level) + 1; }
   FN int squares(int level) const { return across(level) * (((rows - 2) >> level) + 1); }
 
   FN real hitSurface(Ray ray, Stretch within) const {
-    int column = columnAt(ray.at(within.enter).x), row = rowAt(ray.at(within.enter).y), level = 0, levelStart = 0;
+    int column = columnAt(ray.at(within.enter).x), row = rowAt(ray.at(within.enter).y), level = 0, levelStart = rows * columns;
     real paceX = reciprocal(ray.direction.x), paceY = reciprocal(ray.direction.y);
     bool right = paceX > 0, up = paceY > 0;
     // A coordinate that rounding takes backwards, or past the square's edge, is held.
@@ -182,7 +180,7 @@ struct PeakedGrid : Grid {
     ROLLED while (true) {
       int edgeX = ((column >> level) + right) << level, edgeY = ((row >> level) + up) << level;
       real toX = (edgeX - ray.origin.x) * paceX, toY = (edgeY - ray.origin.y) * paceY, leave = lesser(lesser(toX, toY), within.leave);
-      if (lesser(ray.at(within.enter).z, ray.at(leave).z) <= peaks[levelStart + (row >> level) * across(level) + (column >> level)] + SLACK) {
+      if (lesser(ray.at(within.enter).z, ray.at(leave).z) <= heights[levelStart + (row >> level) * across(level) + (column >> level)] + SLACK) {
         if (level > 0) {
           levelStart -= squares(--level);
           continue;
@@ -200,7 +198,7 @@ struct PeakedGrid : Grid {
 };
 
 // The size is half the widths and the greatest height. A base of the given depth lies beneath.
-template <class AnyGrid = Grid>
+template <class AnyGrid>
 FN real hitHeightField(Ray ray, AnyGrid grid, Vec3 size, real depth) {
   real nearest = inBox(ray, {-size.x, -size.y, -depth}, {size.x, size.y, 0}).firstHit();
   real width = grid.columns - 1, breadth = grid.rows - 1;

@@ -98,7 +98,8 @@ FN void readRange(const World& w, const State& state, int row, Reading reading) 
     real distance = rays::hitPrimitive<RAY_SHAPES>(ray, shape, rayGeoms.size[geom]);
     if (rays::is<RAY_SHAPES>(shape, MESH)) distance = rays::hitMesh(ray, data, nearest).distance;
     if (rays::is<RAY_SHAPES>(shape, HEIGHT_FIELD)) {
-      distance = rays::hitHeightField(ray, {data, rayGeoms.rows[geom], rayGeoms.columns[geom]}, rayGeoms.size[geom], rayGeoms.depth[geom]);
+      rays::PeakedGrid grid = {{data, rayGeoms.rows[geom], rayGeoms.columns[geom]}};
+      distance = rays::hitHeightField(ray, grid, rayGeoms.size[geom], rayGeoms.depth[geom]);
     }
     nearest = lesser(nearest, distance);
   }

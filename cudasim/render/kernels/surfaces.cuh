@@ -24,10 +24,7 @@ struct Hit {
 
 FN bool isA(int geom, GeomType shape) { return rays::is<SHAPES>(geoms.shape[geom], shape); }
 
-FN rays::PeakedGrid gridOf(const Scene& scene, int geom) {
-  const float* heights = scene.shapes + geoms.data[geom];
-  return {{heights, geoms.rows[geom], geoms.columns[geom]}, heights + geoms.rows[geom] * geoms.columns[geom]};
-}
+FN rays::PeakedGrid gridOf(const Scene& scene, int geom) { return {{scene.shapes + geoms.data[geom], geoms.rows[geom], geoms.columns[geom]}}; }
 
 FN Ray inFrame(const Transform& frame, Ray ray) { return {frame.point(ray.origin), frame.inward(ray.direction)}; }
 
