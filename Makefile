@@ -67,7 +67,7 @@ race:
 	go test -race -run 'TestCommands/^(faults|startup)$$' ./ui/cli
 
 # The CPU runs a GPU's teams, lane by lane. MODELS=. takes every model.
-MODELS ?= ^(ant|crowd|rigged_implicit)$$
+MODELS ?= ^(ant|crowd|rigged_implicit|starfish)$$
 lanes:
 	SIMBENCH_LANES=1 go test -count 1 -timeout 30m -run 'StepAgrees/$(MODELS)/cpu|InPlace|SeveralWarps|HoweverItsLanes/^(rows-across|blocks)' ./cudasim/physics
 

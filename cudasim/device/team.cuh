@@ -170,17 +170,23 @@ FN void eachWarp(T value, Work work) {
   }
 }
 
+// One of a run of broadcasts that follows a sync, with turns that go up or down by one. Warps meet only once for each.
 template <int SIZE = TEAM, class T>
-FN T broadcast(T value, int from) {
+FN T relay(T value, int from, unsigned turn) {
   if constexpr (SIZE <= WARP) {
     return shuffle<SIZE>(value, from);
   } else {
-    T& notice = *static_cast<T*>(noticeboard());
-    sync();
+    T& notice = static_cast<T*>(noticeboard())[turn % 2];
     if (lane() == from) notice = value;
     sync();
     return notice;
   }
+}
+
+template <int SIZE = TEAM, class T>
+FN T broadcast(T value, int from) {
+  if constexpr (SIZE > WARP) sync();
+  return relay<SIZE>(value, from, 0);
 }
 
 // The order of additions is fixed, and every lane gets the same bits. With a STRIDE, a team of one

@@ -17,14 +17,19 @@ FN Column inversePivots(const Quad* factor) {
   return inverses;
 }
 
-// Gives every lane what the row's own lane has.
-FN real shareRow(Item row, real own) { return team::broadcast<SQUAD>(own, laneOfRow(row)); }
+// Gives every lane what the row's own lane has. Rows take their turns in order, after startSharing.
+FN real shareRow(Item row, real own) { return team::relay<SQUAD>(own, laneOfRow(row), row); }
+
+FN void startSharing() {
+  if constexpr (SQUAD > WARP) squad::sync();
+}
 
 // Calls work on the rows, forwards or backwards. A GPU knows each row's slot, and its place in a
 // quad, at compile time.
 template <bool FORWARDS, class Work>
 FN void sweepRows(Work work) {
   auto nth = [](int n, int first, int end) { return FORWARDS ? first + n : end - 1 - n; };
+  startSharing();
   UNROLL_ON_GPU(ROW_SLOTS) for (int turn = 0; turn < ROW_SLOTS; turn++) {
     int slot = nth(turn, 0, ROW_SLOTS), first = slot == 0 ? 0 : slot * SQUAD - IDLE_PLACES, end = ROW_SLOTS == 1 ? BLOCK_DOFS : (slot + 1) * SQUAD - IDLE_PLACES;
     auto visit = [&](int quad, bool whole) {
@@ -78,9 +83,12 @@ FN void loadPanel(Matrix& matrix, int first) {
   const Quad* factor = matrix.factor;
   eachRow([&](Item i) {
     eachColumnFrom<PANEL, true>(0, [&](int j) { matrix.panel[j][i] = i >= first + j ? factorEntry(factor, i, first + j) : 0; });
-    UNROLL_ON_GPU(4) for (int k = 0; k < (i >= first ? first : 0); k++) {
-      real multiplier = factorEntry(factor, i, k) * inverseOfPivot(factor, k);
-      eachColumnFrom<PANEL, true>(0, [&](int j) { matrix.panel[j][i] -= multiplier * entryByPanel(factor + columnBase(k), first, j); });
+    ROLLED for (int quad = 0; quad < (i >= first ? first / 4 : 0); quad++) {
+      UNROLL for (int place = 0; place < 4; place++) {
+        const Quad* column = factor + columnBase(quad, place);
+        real multiplier = entryOf(column, i) * inverseOf(column[quad].at[place]);
+        eachColumnFrom<PANEL, true>(0, [&](int j) { matrix.panel[j][i] -= multiplier * entryByPanel(column, first, j); });
+      }
     }
   });
 }
@@ -111,8 +119,8 @@ FN void factorPanel(World& w, Matrix& matrix, int start, Column& rhs) {
         component(*column, i) = matrix.panel[0][i];
         if (COMPACT) component(*copy, i - k) = matrix.panel[0][i];
       });
-      squad::sync();
-      real inverse = inverseOf(below(0)), solved = RHS_RIDES ? 0 : shareRow({k}, valueOfRow(rhs, k, first, RUN));
+      if (SQUAD <= WARP) squad::sync();  // several warps meet in shareRow
+      real solved = RHS_RIDES ? 0 : shareRow({k}, valueOfRow(rhs, k, first, RUN)), inverse = inverseOf(below(0));
       Column multiplier;
       eachRowFrom(first, [&](Item i) {
         multiplier[i] = matrix.panel[0][i] * inverse;
@@ -133,6 +141,7 @@ FN void solve(World& w, Block block, Matrix& matrix, PerDof<real>& values) {
   Column rhs = columnOf(block, values);
   if constexpr (RHS_RIDES) appendRow(w, matrix, rhs);
   if constexpr (FACTORS_IN_PLACE) {
+    startSharing();
     ROLLED for (int first = 0; first < BLOCK_DOFS; first += PANEL) loadPanel(matrix, first), factorPanel(w, matrix, first, rhs);
   } else {
     factorPanel(w, matrix, 0, rhs);

@@ -41,7 +41,7 @@ FN void addCouplingContacts(World& w, const ContactList& contacts, Assembly& ass
     });
     squad::sync();
     if (squad::any(stiffness(0, 0) + stiffness(1, 1) + stiffness(2, 2) > 0)) {
-      eachColumnFrom(0, [&](int j) {
+      eachLowerColumn([&](auto j) {
         Coords velocity = coordsOf([&](int k) { return entryOf(jacobian[k], j); });
         if (!ON_GPU && dot(velocity, velocity) == 0) return;
         eachRowFrom(j, [&](Item i) {
@@ -63,7 +63,7 @@ FN void addStoredRows(const World& w, Assembly& assembly, Matrix& hessian) {
       assembly.gradient[dof.row] -= row.jacobian[dof] * row.newForce;
       forces[dof.row] = row.jacobian[dof] * termOf(row).stiffness();
     });
-    eachColumnFrom(0, [&](int j) {
+    eachLowerColumn([&](auto j) {
       real entry = EQUAL_BLOCKS || j < block.count ? row.jacobian[block.first + j] : 0;
       if (ON_GPU || entry != 0) eachRowFrom(j, [&](Item i) { hessian.add(j, i, forces[i] * entry); });
     });

@@ -42,7 +42,7 @@ FN void addDamper(World& w, Block block, int damper, Matrix& matrix, PerDof<real
       if (related) excess[dof] += scaled[dof.row] * jacobian[other] * w.qacc[other];
     }
   });
-  eachColumnFrom(0, [&](int j) {
+  eachLowerColumn([&](auto j) {
     if (j >= block.count) return;
     int end = dofs.subtreeEnd[block.first + j] - block.first;
     real entry = jacobian[block.first + j];

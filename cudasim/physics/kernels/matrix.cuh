@@ -27,6 +27,30 @@ FN void eachColumnFrom(int first, Work work) {
   }
 }
 
+// A column by its quad and its place there, which a loop would otherwise work out for each entry.
+struct InQuad {
+  int quad, place;
+  FN operator int() const { return 4 * quad + place; }
+};
+
+FN int columnBase(InQuad column) { return columnBase(column.quad, column.place); }
+
+// Calls work on the columns of a Matrix. In the workspace, a lane stops after its last row's diagonal.
+template <class Work>
+FN void eachLowerColumn(Work work) {
+  if constexpr (FACTORS_IN_PLACE) {
+    auto visit = [&](int quad, int places) {
+      UNROLL for (int place = 0; place < places; place++) work(InQuad{quad, place});
+    };
+    constexpr int WHOLE = BLOCK_DOFS / 4;
+    int last = rowInSlot(ROW_SLOTS - 1), quads = factorHolds(last, 0) ? last / 4 + 1 : 0;
+    ROLLED for (int quad = 0; quad < (quads < WHOLE ? quads : WHOLE); quad++) visit(quad, 4);
+    if (quads > WHOLE) visit(WHOLE, BLOCK_DOFS % 4);
+  } else {
+    eachColumnFrom(0, work);
+  }
+}
+
 // Calls work on the lane's rows from `first` on, and on some of those leftovers.
 template <class Work>
 FN void eachRowFrom(int first, Work work) {
@@ -56,20 +80,28 @@ struct Matrix {
 
   FN Matrix(World& w, Block block) : factor(w.solver.factor[block.index]) {}
 
-  template <class Change>
-  FN void change(int j, Item i, Change to) {
-    if constexpr (!FACTORS_IN_PLACE) panel[j][i] = to(panel[j][i]);
-    else if (factorHolds(i, j)) component(factor[columnBase(j)], i) = to(factorEntry(factor, i, j));
+  // Column j is one that eachLowerColumn gave.
+  template <class Index, class Change>
+  FN void change(Index j, Item i, Change to) {
+    if constexpr (!FACTORS_IN_PLACE) {
+      panel[j][i] = to(panel[j][i]);
+    } else if (ROW_SLOTS == 1 || factorHolds(i, j)) {
+      real& entry = component(factor[columnBase(j)], i);
+      entry = to(entry);
+    }
   }
 
-  FN void set(int j, Item i, real entry) { change(j, i, [&](real) { return entry; }); }
-  FN void add(int j, Item i, real term) { change(j, i, [&](real entry) { return entry + term; }); }
+  template <class Index>
+  FN void set(Index j, Item i, real entry) { change(j, i, [&](real) { return entry; }); }
+
+  template <class Index>
+  FN void add(Index j, Item i, real term) { change(j, i, [&](real entry) { return entry + term; }); }
 };
 
 // The matrix whose entry for a dof and an ancestor is momentum . axis, plus a diagonal.
 FN void buildFromTree(const World& w, Block block, Matrix& matrix, const PerRow<Spatial>& momentum,
                       const PerRow<real>& diagonal) {
-  eachColumnFrom(0, [&](int j) {
+  eachLowerColumn([&](auto j) {
     // A short block's spare columns repeat its first dof, which moves none of their rows.
     int dof = block.first + (EQUAL_BLOCKS || j < block.count ? j : 0);
     Spatial axis = w.axis[dof];

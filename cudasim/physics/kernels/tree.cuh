@@ -25,8 +25,20 @@ FN void sumDown(At at, Add add) {
   });
   team::sync();
   if constexpr (!UNROLLED_TREES) {
+    // Few lanes walk a deep tree, so all of them first work out what each link adds.
+    constexpr bool PREPARED = ON_GPU && JUMP_ROUNDS > 2;
+    if constexpr (PREPARED) {
+      each<COMPONENTS*(NLINK - 1)>([&](Item item) {
+        int link = 1 + item / COMPONENTS, k = item % COMPONENTS;
+        at(link, k) = add(link, k, 0);
+      });
+      team::sync();
+    }
     eachTreeComponent<COMPONENTS>([&](int k, int root, int end) {
-      for (int link = root; link < end; link++) at(link, k) = add(link, k, at(links.parent[link], k));
+      for (int link = root; link < end; link++) {
+        real above = at(links.parent[link], k);
+        at(link, k) = PREPARED ? at(link, k) + above : add(link, k, above);
+      }
     });
     team::sync();
   }
