@@ -88,8 +88,10 @@ func (p *Plan) residentWarps() int {
 		return 8
 	case n > 40 && !p.inPlace:
 		return 12
-	case n > squad || p.hasConvexPairs() || p.inPlace:
+	case n > squad || p.hasConvexPairs():
 		return 16
+	case p.inPlace:
+		return 24
 	case p.tuning.Convoys:
 		return 20
 	default:
@@ -99,7 +101,9 @@ func (p *Plan) residentWarps() int {
 
 // hasLongCode reports whether a GPU would spend much of a step in fetching instructions.
 func (p *Plan) hasLongCode() bool {
-	return p.blockDofs() > device.WarpSize || slices.ContainsFunc(p.pairs, func(row pair) bool { return row.Method != onPlane })
+	n, sensesForces := p.blockDofs(), len(p.sensors[ofWrench])+len(p.sensors[ofTouch]) > 0
+	return n > device.WarpSize || sensesForces && n > device.WarpSize/2 ||
+		slices.ContainsFunc(p.pairs, func(row pair) bool { return row.Method != onPlane })
 }
 
 // suitsConvoys leaves out CG and PGS, which stay in a short loop for a time that differs widely between worlds.
