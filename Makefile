@@ -96,9 +96,10 @@ learn-reference:
 	$(PYTHON) cudasim/learn/testdata/ppo_reference.py
 
 # A team of one hides races, so the GPU tests also run under both of these tools.
+# It skips those that time, train to a mark, only compile, or misuse the driver on purpose.
 sanitize:
 	for tool in memcheck racecheck; do \
-		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName|Learns' \
+		SIMBENCH_GPU_ONLY=1 go test -count 1 -timeout 60m -skip 'EveryGPU|KnownDuration|FailuresName|AnotherGoroutine|Learns' \
 			-exec "compute-sanitizer --tool $$tool --error-exitcode 1" ./cudasim/device ./cudasim/physics ./cudasim/tasks ./cudasim/learn \
 			./cudasim/sensors/... ./cudasim/assets ./cudasim/render || exit; \
 	done
