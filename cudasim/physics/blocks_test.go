@@ -24,11 +24,7 @@ func TestABlockForEachTreeAgreesWithMuJoCoFromDeviceMemory(t *testing.T) {
 		checkAgreement(t, few, c)
 		const copies = 5
 		many := newSim(t, d, c, Config{Worlds: copies * referenceStates, Tuning: tuning})
-		loadReferenceStates(t, many, c)
-		stepTimes(t, many, 1)
-		if !slices.Equal(read(t, many.Qvel), slices.Repeat(read(t, few.Qvel), copies)) {
-			t.Error("copies of a state moved differently")
-		}
+		checkCopiesMoveAlike(t, few, many, c)
 	})
 }
 

@@ -31,6 +31,17 @@ func overflowing(t *testing.T, sim *Sim) int {
 	return len(slices.DeleteFunc(read(t, sim.Counters), func(c Counters) bool { return int(c.Contacts) <= sim.Plan.tuning.FastContacts }))
 }
 
+// checkCopiesMoveAlike steps many from copies of the reference states, from which few has taken its step.
+func checkCopiesMoveAlike(t *testing.T, few, many *Sim, c simtest.Case) {
+	t.Helper()
+	loadReferenceStates(t, many, c)
+	stepTimes(t, many, 1)
+	want := slices.Repeat(read(t, few.Qvel), many.Count/few.Count+1)[:many.Count*len(few.Model.Dofs)]
+	if !slices.Equal(read(t, many.Qvel), want) {
+		t.Error("copies of a state moved differently")
+	}
+}
+
 func TestOverflowingWorldsAreSimulatedInFull(t *testing.T) {
 	for name, run := range map[string]struct {
 		model  string
@@ -67,11 +78,7 @@ func TestConvoysMoveWorldsAsTheyMoveAlone(t *testing.T) {
 				const copies = 6
 				many := newSim(t, d, c, Config{Worlds: copies*referenceStates - 1, Tuning: tuning})
 				useSlabs(many, 40)
-				loadReferenceStates(t, many, c)
-				stepTimes(t, many, 1)
-				if got := read(t, many.Qvel); !slices.Equal(got, slices.Repeat(read(t, few.Qvel), copies)[:len(got)]) {
-					t.Error("copies of a state moved differently")
-				}
+				checkCopiesMoveAlike(t, few, many, c)
 				if n := overflowing(t, few); !few.Plan.Tuning().Convoys || n < 30 || n > referenceStates-30 {
 					t.Errorf("%d worlds overflowed under %+v", n, few.Plan.Tuning())
 				}
